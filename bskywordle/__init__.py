@@ -1,0 +1,36 @@
+"""Name the day's Wordle answer from the emoji grids that people post.
+
+Names load on first use, so that importing the package costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bskywordle.errors import BskywordleError
+    from bskywordle.game.parsing import parse_shares
+    from bskywordle.game.shares import Share
+    from bskywordle.models.decoding import decode
+    from bskywordle.models.result import Candidate, Result
+
+__version__ = "0.1.0"
+__all__ = ["BskywordleError", "Candidate", "Result", "Share", "decode", "parse_shares"]
+
+_HOMES = {
+    "BskywordleError": "errors",
+    "Candidate": "models.result",
+    "Result": "models.result",
+    "Share": "game.shares",
+    "decode": "models.decoding",
+    "parse_shares": "game.parsing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

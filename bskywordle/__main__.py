@@ -1,0 +1,5 @@
+"""Runs the command line as `python -m bskywordle`."""
+
+from bskywordle.cli.app import main
+
+main()

@@ -1,0 +1,80 @@
+"""The `bskywordle` command: its subcommands, and the one place where errors become exit codes."""
+
+import io
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from bskywordle import __version__
+from bskywordle.cli import commands
+from bskywordle.errors import BskywordleError, ExitCode
+from bskywordle.terminal import error_console, printable
+
+EPILOG = """Examples:
+
+bskywordle demo
+
+bskywordle solve
+
+bskywordle solve 316 --from posts.jsonl --offline
+
+Exit codes: 0 done, 1 bad input, 2 bad usage, 3 no data, 4 under --min-probability, 5 bad login, \
+6 a service is down, 7 the store, a model or the disk failed, 130 interrupted."""
+
+app = typer.Typer(
+    name="bskywordle",
+    epilog=EPILOG,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"bskywordle {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Name the day's Wordle answer from the emoji grids that people post on Bluesky."""
+
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{_module.name}").register(app)
+
+
+def _fail(message: str, code: ExitCode) -> NoReturn:
+    error_console().print(printable(f"Error: {message}"), style="red")
+    sys.exit(code)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app()
+    except BskywordleError as error:
+        _fail(str(error), error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(ExitCode.INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has all that it wants; Python must not flush into the closed pipe at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        _fail(
+            f"{error.strerror or error}{place}. Check free space and permissions, then retry.",
+            ExitCode.STORAGE,
+        )

@@ -1,0 +1,1 @@
+"""Sources of posts and answers. They fetch and read; they never store."""

@@ -1,0 +1,1 @@
+"""Evidence for every candidate: grids in, a polars frame out."""

@@ -1,0 +1,1 @@
+"""The methods that rank candidates, and their fitting."""
