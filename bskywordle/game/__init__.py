@@ -1,0 +1,1 @@
+"""Wordle itself: rules, words, calendar and shares."""

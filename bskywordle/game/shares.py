@@ -1,0 +1,90 @@
+"""Shares, and what is known about the posts that carried them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from bskywordle.game.patterns import CODES, MAX_GUESSES, WIN, can_happen, to_emoji
+
+Grid = tuple[str, ...]
+
+_REAL_PATTERNS = frozenset(filter(can_happen, CODES))
+
+
+class Rejection(StrEnum):
+    """Why a post, or a game in it, gave no share. The values are the keys of `rejected`."""
+
+    NO_SHARE = "no_share"
+    REPOST = "repost"
+    OTHER_GAME = "other_game"
+    NO_GRID = "no_grid"
+    BROKEN_GRID = "broken_grid"
+    SCORE_MISMATCH = "score_mismatch"
+    IMPOSSIBLE_GRID = "impossible_grid"
+    OTHER_PUZZLE = "other_puzzle"
+    WRONG_DATE = "wrong_date"
+    DUPLICATE = "duplicate"
+    SAME_ACCOUNT = "same_account"
+    UNREADABLE = "unreadable"
+
+
+REJECTION_MEANINGS: dict[str, str] = {
+    Rejection.NO_SHARE: "no Wordle result in the text",
+    Rejection.REPOST: "a repost of someone else's result",
+    Rejection.OTHER_GAME: "a clone or another game",
+    Rejection.NO_GRID: "a score with no grid",
+    Rejection.BROKEN_GRID: "rows of the wrong width or colours",
+    Rejection.SCORE_MISMATCH: "the score and the rows disagree",
+    Rejection.IMPOSSIBLE_GRID: "a grid that no game can produce",
+    Rejection.OTHER_PUZZLE: "a result for another puzzle",
+    Rejection.WRONG_DATE: "a number that does not fit the date",
+    Rejection.DUPLICATE: "the same post again",
+    Rejection.SAME_ACCOUNT: "a second result from one account",
+    Rejection.UNREADABLE: "a record that could not be read",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One game's patterns, with its puzzle number."""
+
+    puzzle: int
+    rows: Grid
+    hard_mode: bool = False
+
+    @property
+    def won(self) -> bool:
+        return self.rows[-1] == WIN
+
+    def to_text(self) -> str:
+        """The share as the game writes it."""
+        score = len(self.rows) if self.won else "X"
+        header = f"Wordle {self.puzzle:,} {score}/6{'*' if self.hard_mode else ''}"
+        return "\n".join([header, "", *map(to_emoji, self.rows)])
+
+
+@dataclass(frozen=True, slots=True)
+class ShareRecord:
+    """A share with its provenance. It holds neither post text nor a handle."""
+
+    key: str
+    """The share's identity: two records with one key are one share."""
+    share: Share
+    source: str = "file"
+    uri: str | None = None
+    account: str | None = None
+    """An opaque token for the author, so that one account counts once for a puzzle."""
+    posted_at: datetime | None = None
+    simulated: bool = False
+    guesses: tuple[str, ...] | None = None
+    """The words played. They are kept for training and never used to decode."""
+
+
+def is_playable(rows: Grid) -> bool:
+    """Whether a finished game could have these rows."""
+    return (
+        0 < len(rows) <= MAX_GUESSES
+        and _REAL_PATTERNS.issuperset(rows)
+        and WIN not in rows[:-1]
+        and (rows[-1] == WIN or len(rows) == MAX_GUESSES)
+    )
