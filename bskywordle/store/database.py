@@ -1,0 +1,112 @@
+"""Opening the SQLite store, bringing it up to date, and writing to it in transactions."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bskywordle.errors import StorageError
+from bskywordle.folders import home_folder
+from bskywordle.store.schema import APPLICATION_ID, MIGRATIONS
+
+Store = sqlite3.Connection
+
+_LOCK_WAIT_SECONDS = 60.0
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "Another run holds it; try again when that has finished.",
+    sqlite3.SQLITE_FULL: "Free some disk space and run it again; what was stored is safe.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space, then run it again.",
+    sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or move it aside to start a new one.",
+    sqlite3.SQLITE_NOTADB: "Restore it from a backup, or move it aside to start a new one.",
+}
+_OTHER_REMEDY = "Check its permissions, or set BSKYWORDLE_HOME to a folder that you can write."
+
+
+def store_path(home: Path | None = None) -> Path:
+    return (home or home_folder()) / "store.sqlite"
+
+
+@contextmanager
+def open_store(home: Path | None = None) -> Iterator[Store]:
+    """The store in `home`, created or migrated as needed. SQLite's errors become messages."""
+    path = store_path(home)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot create the folder {path.parent}: {error.strerror}. {_OTHER_REMEDY}"
+        ) from error
+    try:
+        with closing(sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)) as store:
+            store.row_factory = sqlite3.Row
+            _prepare(store, path)
+            yield store
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        remedy = _REMEDIES.get(code, _OTHER_REMEDY)
+        raise StorageError(f"Cannot use the store {path}: {error}. {remedy}") from error
+
+
+@contextmanager
+def transaction(store: Store) -> Iterator[None]:
+    """All of the block's writes or none. A block inside another joins the outer one."""
+    if store.in_transaction:
+        yield
+        return
+    store.execute("BEGIN IMMEDIATE")
+    with store:
+        yield
+
+
+def format_version(store: Store) -> int:
+    return int(store.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _prepare(store: Store, path: Path) -> None:
+    _refuse_foreign(store, path)
+    _use_write_ahead_log(store)
+    store.execute("PRAGMA foreign_keys = ON")
+    store.execute("PRAGMA secure_delete = ON")  # A deleted post must leave the file too.
+    while format_version(store) < len(MIGRATIONS):
+        with transaction(store):
+            _migrate_once(store)
+
+
+def _refuse_foreign(store: Store, path: Path) -> None:
+    version, owner, tables = store.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            f"The store {path} comes from a newer bskywordle (format {version}; this one reads up "
+            f"to {len(MIGRATIONS)}) and was left untouched. Upgrade bskywordle."
+        )
+    if tables and owner != APPLICATION_ID:
+        raise StorageError(
+            f"{path} is another program's database and was left untouched. "
+            "Move it, or set BSKYWORDLE_HOME to another folder."
+        )
+
+
+def _use_write_ahead_log(store: Store) -> None:
+    """Lets the dashboard read while a job writes. SQLite does not wait for this lock itself."""
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while True:
+        try:
+            store.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _migrate_once(store: Store) -> None:
+    version = format_version(store)  # Read under the lock: another first run may have been faster.
+    if version < len(MIGRATIONS):
+        for statement in MIGRATIONS[version]:
+            store.execute(statement)
+        store.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        store.execute(f"PRAGMA user_version = {version + 1}")

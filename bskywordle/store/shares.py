@@ -1,0 +1,77 @@
+"""Stored shares."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from bskywordle.game.shares import Share, ShareRecord
+from bskywordle.store.database import Store, transaction
+
+_INSERT = """INSERT OR IGNORE INTO shares
+    (key, puzzle, grid, hard_mode, simulated, source, uri, account, posted_at, guesses)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+
+
+def add_shares(store: Store, records: Iterable[ShareRecord]) -> int:
+    """Store the records that are new, by key and by account and puzzle, and count them."""
+    with transaction(store):
+        return store.executemany(_INSERT, map(_to_row, records)).rowcount
+
+
+def load_crowd(store: Store, puzzle: int, simulated: bool = False) -> list[Share]:
+    """One puzzle's real shares, or its simulated ones, in the order of their arrival."""
+    rows = store.execute(
+        "SELECT puzzle, grid, hard_mode FROM shares WHERE puzzle = ? AND simulated = ? ORDER BY id",
+        (puzzle, simulated),
+    )
+    return [_to_share(row) for row in rows]
+
+
+def load_records(store: Store, puzzle: int | None = None) -> Iterator[ShareRecord]:
+    """Every stored record, or one puzzle's, in the order of their arrival."""
+    if puzzle is None:
+        rows = store.execute("SELECT * FROM shares ORDER BY id")
+    else:
+        rows = store.execute("SELECT * FROM shares WHERE puzzle = ? ORDER BY id", (puzzle,))
+    return map(_to_record, rows)
+
+
+def crowd_sizes(store: Store, simulated: bool = False) -> dict[int, int]:
+    """How many shares each puzzle has, in puzzle order."""
+    rows = store.execute(
+        "SELECT puzzle, count(*) FROM shares WHERE simulated = ? GROUP BY puzzle ORDER BY puzzle",
+        (simulated,),
+    )
+    return dict(rows.fetchall())
+
+
+def _to_row(record: ShareRecord) -> tuple[object, ...]:
+    return (
+        record.key,
+        record.share.puzzle,
+        " ".join(record.share.rows),
+        record.share.hard_mode,
+        record.simulated,
+        record.source,
+        record.uri,
+        record.account,
+        record.posted_at and record.posted_at.astimezone(UTC).isoformat(timespec="seconds"),
+        " ".join(record.guesses) if record.guesses else None,
+    )
+
+
+def _to_share(row: sqlite3.Row) -> Share:
+    return Share(row["puzzle"], tuple(row["grid"].split()), bool(row["hard_mode"]))
+
+
+def _to_record(row: sqlite3.Row) -> ShareRecord:
+    return ShareRecord(
+        key=row["key"],
+        share=_to_share(row),
+        source=row["source"],
+        uri=row["uri"],
+        account=row["account"],
+        posted_at=datetime.fromisoformat(row["posted_at"]) if row["posted_at"] else None,
+        simulated=bool(row["simulated"]),
+        guesses=tuple(row["guesses"].split()) if row["guesses"] else None,
+    )
