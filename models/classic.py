@@ -1,0 +1,44 @@
+"""The methods `score` and `rerank`. Each returns the pool's rows, best first."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+_CONTENDERS = 50
+_CLEAR_LEAD = 0.10
+_MOST_IMPOSSIBLE = 50
+_FINALISTS = 10
+
+
+def rank_by_score(features: pl.DataFrame) -> pl.DataFrame:
+    return features.filter("in_pool").sort("norm_score", descending=True, maintain_order=True)
+
+
+def rerank(features_at: Callable[[int], pl.DataFrame], min_count: int) -> pl.DataFrame:
+    """Rerank the features at `min_count`, and again without lone patterns if the winner is poor."""
+    ranking = _rerank_once(features_at(min_count))
+    if min_count == 1 and ranking["impossible_pattern_count"][0] > 1:
+        return _rerank_once(features_at(2))
+    return ranking
+
+
+def _rerank_once(features: pl.DataFrame) -> pl.DataFrame:
+    ranking = rank_by_score(features)
+    first, second = ranking["norm_score"][:2]
+    if first - second >= _CLEAR_LEAD and ranking["impossible_pattern_count"][0] == 0:
+        return ranking
+    impossible = pl.col("impossible_pattern_count")
+    demerit = (
+        pl.col("fraction_found").rank(descending=True)
+        + pl.col("norm_score").rank(descending=True)
+        + pl.col("ks_statistic").rank()
+        + (impossible + 1) ** 2
+    )
+    finalists = (
+        ranking.head(_CONTENDERS)
+        .filter(impossible <= _MOST_IMPOSSIBLE)
+        .sort(impossible, maintain_order=True)
+        .head(_FINALISTS)
+        .sort(demerit, "norm_score", descending=[False, True], maintain_order=True)
+    )
+    return pl.concat([finalists, ranking.join(finalists, "word", "anti", maintain_order="left")])

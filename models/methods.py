@@ -1,0 +1,16 @@
+"""The names of the methods and pools. Light enough for `--help`."""
+
+from enum import StrEnum
+
+
+class Method(StrEnum):
+    SCORE = "score"
+    RERANK = "rerank"
+
+
+class Pool(StrEnum):
+    """The words that `score` and `rerank` rank."""
+
+    LIKELY = "likely"
+    ORIGINAL = "original"
+    ALL = "all"
