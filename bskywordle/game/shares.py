@@ -25,6 +25,8 @@ class Rejection(StrEnum):
     WRONG_DATE = "wrong_date"
     DUPLICATE = "duplicate"
     SAME_ACCOUNT = "same_account"
+    SIMULATED = "simulated"
+    LOST_EMOJI = "lost_emoji"
     UNREADABLE = "unreadable"
 
 
@@ -40,6 +42,8 @@ REJECTION_MEANINGS: dict[str, str] = {
     Rejection.WRONG_DATE: "a number that does not fit the date",
     Rejection.DUPLICATE: "the same post again",
     Rejection.SAME_ACCOUNT: "a second result from one account",
+    Rejection.SIMULATED: "a simulated result among real ones",
+    Rejection.LOST_EMOJI: "tiles destroyed by a legacy text encoding",
     Rejection.UNREADABLE: "a record that could not be read",
 }
 

@@ -1,0 +1,44 @@
+"""What a reader met on its way through a file."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from bskywordle.game.shares import Rejection
+from bskywordle.phrases import counted
+
+_PROBLEMS_KEPT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    file: str
+    place: str
+    """Such as `line 12`, or `row 12` in a format that has no lines."""
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.place}: {self.cause}"
+
+
+@dataclass(slots=True)
+class ReadReport:
+    """Filled in while records stream out. One report may cover several files."""
+
+    posts: int = 0
+    rejected: Counter[str] = field(default_factory=Counter)
+    problems: list[Problem] = field(default_factory=list)
+    """The first few problems; `problem_count` counts them all."""
+    problem_count: int = 0
+
+    def note(self, problem: Problem) -> None:
+        self.problem_count += 1
+        if len(self.problems) < _PROBLEMS_KEPT:
+            self.problems.append(problem)
+
+    def reject(self, problem: Problem, reason: Rejection = Rejection.UNREADABLE) -> None:
+        self.rejected[reason] += 1
+        self.note(problem)
+
+    def warnings(self) -> list[str]:
+        more = self.problem_count - len(self.problems)
+        return [*map(str, self.problems), *([f"and {counted(more, 'more problem')}."] * (more > 0))]
