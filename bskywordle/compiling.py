@@ -14,7 +14,7 @@ def compiled(function: F) -> F:
     numba notices a change only in the function's own file. After editing a compiled function that
     another file calls, delete the caller's `__pycache__`.
     """
-    options = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can be written, so each run compiles it again.
