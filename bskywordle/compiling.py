@@ -1,4 +1,8 @@
-"""Compiling hot loops with numba."""
+"""Compiling hot loops with numba.
+
+numba notices a change only in a function's own file. After editing a compiled function that another
+file calls, delete the caller's `__pycache__`.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -7,14 +11,33 @@ import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_KERNEL: dict[str, Any] = {
+    "_nrt": False,
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
+
 
 def compiled(function: F) -> F:
-    """`function` as machine code that releases the GIL, kept on disk between runs.
+    """`function` as machine code that releases the GIL, kept on disk between runs."""
+    return _compile(function)
 
-    numba notices a change only in the function's own file. After editing a compiled function that
-    another file calls, delete the caller's `__pycache__`.
+
+def compiled_kernel(function: F) -> F:
+    """Like `compiled`, for a function that allocates nothing and may add in any order.
+
+    Without reference counting, passing arrays between small functions is free.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    return _compile(function, **_KERNEL)
+
+
+def kernel_part(function: F) -> F:
+    """A piece of a kernel. Python cannot call it, which spares most of the time to compile it."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, error_model="numpy", **_KERNEL)(function))
+
+
+def _compile(function: F, **options: Any) -> F:
+    options |= {"nogil": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can be written, so each run compiles it again.
