@@ -1,7 +1,8 @@
 """Warnings and progress bars, all on standard error."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -48,3 +49,14 @@ def track(steps: Iterable[T], description: str, total: int | None = None) -> Ite
 
     with Progress(console=console, transient=True, redirect_stdout=False) as progress:
         yield from progress.track(steps, total=total, description=description)
+
+
+@contextmanager
+def activity(description: str) -> Iterator[Callable[[str], None]]:
+    """A spinner for work of unknown length, and a way to say how far it is. A log gets nothing."""
+    console = error_console()
+    if not console.is_terminal:
+        yield lambda _: None
+        return
+    with console.status(description) as status:
+        yield lambda so_far: status.update(f"{description}: {so_far}")

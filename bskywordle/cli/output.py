@@ -1,11 +1,13 @@
 """What every command prints with: JSON, tables and coloured tiles, on standard output."""
 
 import json
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bskywordle.game.patterns import to_emoji
+from bskywordle.game.shares import REJECTION_MEANINGS
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -62,3 +64,10 @@ def word_tiles(word: str, pattern: str) -> "Text":
         return Text(word.upper())
     tiles = zip(word.upper(), pattern, strict=True)
     return Text.assemble(*((f" {letter} ", _TILE_STYLES[tile]) for letter, tile in tiles))
+
+
+def rejections_table(rejected: Mapping[str, int]) -> "Table":
+    result = table("Not used", "Posts")
+    for reason, count in sorted(rejected.items(), key=lambda item: -item[1]):
+        result.add_row(REJECTION_MEANINGS.get(reason, reason), f"{count:,}")
+    return result

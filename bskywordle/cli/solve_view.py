@@ -7,9 +7,15 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from bskywordle.cli.output import console, pattern_tiles, print_json, table, word_tiles
+from bskywordle.cli.output import (
+    console,
+    pattern_tiles,
+    print_json,
+    rejections_table,
+    table,
+    word_tiles,
+)
 from bskywordle.game.patterns import WIN
-from bskywordle.game.shares import REJECTION_MEANINGS
 from bskywordle.jobs.report import outcome_report
 from bskywordle.jobs.solving import Outcome
 from bskywordle.phrases import counted, percent
@@ -96,11 +102,4 @@ def _candidates_table(report: Report) -> Table:
             "".join(map(pattern_tiles, row["impossible_patterns"][:1]))
             * bool(row["impossible_pattern_count"]),
         )
-    return result
-
-
-def rejections_table(rejected: Mapping[str, int]) -> Table:
-    result = table("Not used", "Posts")
-    for reason, count in sorted(rejected.items(), key=lambda item: -item[1]):
-        result.add_row(REJECTION_MEANINGS.get(reason, reason), f"{count:,}")
     return result

@@ -1,31 +1,36 @@
 """Reading the rows of tiles that follow a share's header."""
 
 import re
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from bskywordle.game.patterns import WIN, WORD_LENGTH
 from bskywordle.game.shares import Grid, Rejection, is_playable
 
-_GREYS = "⬛⬜◼◻"
+_GREYS = "⬛⬜◼◻◾◽"
 _PALETTES = tuple(
     str.maketrans(_GREYS + colours, "0" * len(_GREYS) + "12") for colours in ("🟨🟩", "🟦🟧")
 )
-_TILE = f"[{_GREYS}🟨🟩🟦🟧🟥🟪🟫]"
-_RUN = re.compile(f"{_TILE}(?: {_TILE}(?!{_TILE})){{{WORD_LENGTH - 1}}}|{_TILE}+")
-_SHORT_CODE = re.compile(r":(?:large_)?(black|white|yellow|green|blue|orange)_(?:large_)?square:")
+TILES = f"{_GREYS}🟨🟩🟦🟧🟥🟪🟫"
+_TILE = f"[{TILES}]"
+# Five tiles with a space between each, or four or more together: "So many 🟨🟨" is no row.
+_RUN = re.compile(rf"{_TILE}(?:{_TILE}{{3,}}|(?:[^\S\n]{_TILE}){{4}}(?!{_TILE}))")
+_SHORT_CODE = re.compile(
+    r":(?:large_)?(black|white|yellow|green|blue|orange|red|purple|brown)_(?:large_|medium_)?square:"
+)
 _SHORT_CODE_TILES = {
-    "black": "⬛",
-    "white": "⬜",
-    "yellow": "🟨",
-    "green": "🟩",
-    "blue": "🟦",
-    "orange": "🟧",
+    **{"black": "⬛", "white": "⬜", "yellow": "🟨", "green": "🟩", "blue": "🟦", "orange": "🟧"},
+    **{"red": "🟥", "purple": "🟪", "brown": "🟫"},
 }
-_LONGEST_DECORATION = 3  # "So many 🟨🟨" is a remark, not a row.
+_MARKED_ROW = re.compile(f"[?\ufffd{_GREYS}]{{{WORD_LENGTH},}}")
+# A coloured tile's bytes read as Windows-1252, Latin-1, Mac Roman or DOS text, or spelled out.
+_MANGLED_TILE = re.compile(r"ðŸŸ|ð\x9f\x9f|üü[©®ß¶]|≡ƒƒ|&#12900\d;|1f7e[6-9]|ud83d\\udfe", re.I)
+_LONGEST_GAP = (
+    600  # A grid further than this from its header, or a row from the last, is another's.
+)
 
 
-@dataclass(frozen=True, slots=True)
-class GridReading:
+class GridReading(NamedTuple):
     outcome: Grid | Rejection
     start: int
     end: int
@@ -39,47 +44,68 @@ def expand_short_codes(text: str) -> str:
 
 
 def has_tiles(text: str) -> bool:
-    return any(len(run[0]) > _LONGEST_DECORATION for run in _RUN.finditer(text))
+    return _RUN.search(text) is not None
 
 
 def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridReading:
     """The grid in `text[start:end]`, for a header that promises `length` rows."""
-    runs = _grid_runs(text, start, end, length)
-    if not runs:
-        return GridReading(Rejection.NO_GRID, start, start)
-    rows = [run[0].replace(" ", "") for run in runs]
+    rows, first, last = _grid_rows(text, start, end, length)
     if len(rows) == 1 and len(rows[0]) == length * WORD_LENGTH:
         rows = [rows[0][at : at + WORD_LENGTH] for at in range(0, len(rows[0]), WORD_LENGTH)]
-    return GridReading(_checked(rows, length, won), runs[0].start(), runs[-1].end())
+    outcome = _checked(rows, length, won) if rows else Rejection.NO_GRID
+    if isinstance(outcome, Rejection) and _tiles_are_lost(text, start, end, length):
+        outcome = Rejection.LOST_EMOJI
+    return GridReading(outcome, first, last)
 
 
-def _grid_runs(text: str, start: int, end: int, length: int) -> list[re.Match[str]]:
-    """The runs of tiles that belong to one grid, with one too many if it overruns its score."""
-    runs: list[re.Match[str]] = []
+def _grid_rows(text: str, start: int, end: int, length: int) -> tuple[list[str], int, int]:
+    """One grid's rows and their span, with a row too many if it overruns its score."""
+    rows: list[str] = []
+    first = last = start
     tiles = 0
     for run in _RUN.finditer(text, start, end):
-        width = len(run[0].replace(" ", ""))
-        if width <= _LONGEST_DECORATION:
-            continue
-        if runs and tiles >= length * WORD_LENGTH:
-            gap = text[runs[-1].end() : run.start()]
-            if width == WORD_LENGTH and gap.count("\n") <= 1 and not gap.strip(" \t\n>|"):
-                runs.append(run)
+        row, at = run[0], run.start()
+        if row[1] not in TILES:
+            row = row[::2]
+        complete = bool(rows) and tiles >= length * WORD_LENGTH
+        if at - last > _LONGEST_GAP or (complete and not _carries_on(row, text[last:at])):
             break
-        runs.append(run)
-        tiles += width
-    return runs
+        first, last = first if rows else at, run.end()
+        rows.append(row)
+        if complete:
+            break
+        tiles += len(row)
+    return rows, first, last
+
+
+def _carries_on(row: str, gap: str) -> bool:
+    return len(row) == WORD_LENGTH and gap.count("\n") <= 1 and not gap.strip(" \t\n>|")
 
 
 def _checked(rows: list[str], length: int, won: bool) -> Grid | Rejection:
-    if any(len(row) != WORD_LENGTH for row in rows):
+    if set(map(len, rows)) != {WORD_LENGTH}:
         return Rejection.BROKEN_GRID
-    for palette in _PALETTES:
-        grid = tuple(row.translate(palette) for row in rows)
-        if all(map(str.isascii, grid)):
+    for grid in zip(*map(_patterns, rows), strict=True):
+        if all(grid):
             break
     else:
         return Rejection.BROKEN_GRID
     if len(grid) != length or (grid[-1] == WIN) != won:
         return Rejection.SCORE_MISMATCH
     return grid if is_playable(grid) else Rejection.IMPOSSIBLE_GRID
+
+
+@lru_cache(maxsize=4096)
+def _patterns(row: str) -> tuple[str, ...]:
+    """The row's pattern in each palette, or nothing where it has a tile from outside that one."""
+    readings = (row.translate(palette) for palette in _PALETTES)
+    return tuple(pattern if pattern.isascii() else "" for pattern in readings)
+
+
+def _tiles_are_lost(text: str, start: int, end: int, length: int) -> bool:
+    """Whether question marks or mojibake stand where the rows should be."""
+    stretch = text[start : min(end, start + _LONGEST_GAP)]
+    if _MANGLED_TILE.search(stretch):
+        return True
+    marked = "".join(_MARKED_ROW.findall(stretch))
+    return len(marked) >= max(length, 1) * WORD_LENGTH and bool(marked.strip(_GREYS))

@@ -1,13 +1,15 @@
 """Finding shares in post text. Every repeat in a header is bounded, so time is linear."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from bskywordle.game.grids import expand_short_codes, has_tiles, read_grid
+from bskywordle.game.grids import TILES, expand_short_codes, has_tiles, read_grid
 from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.game.shares import Rejection, Share
 
-_INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_INVISIBLES = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
+_INVISIBLE = re.compile(f"[{_INVISIBLES}]")
+_IRREGULAR = re.compile(f"[{_INVISIBLES}\r\x0b\x0c\x85\u2028\u2029]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _FLAG = "\U0001f1e6-\U0001f1ff"
 _SCORE = r"(?P<score>[\dX])[^\S\n]?[/／⁄][^\S\n]?(?P<limit>\d)(?![\d/])"
@@ -25,8 +27,9 @@ _ANY_HEADER = re.compile(
     r"wordle[^\n]{0,50}?(?<![\d/])[\dX]{1,2}/\d|[^\W\d][ #]{1,3}\d[\d,.]{0,5} {1,2}[\dX]{1,2}/\d",
     re.IGNORECASE,
 )
+_ANY_SCORE = re.compile(r"/\d")
 _CLONE_PREFIX = re.compile(
-    r"(?:[a-zà-ž]|\b(?:latin|spanish|french|german|italian|dutch|swedish|greek|hebrew|russian"
+    r"(?:(?<!\\)[a-zà-ž]|\b(?:latin|spanish|french|german|italian|dutch|swedish|greek|hebrew|russian"
     r"|irish|welsh|turkish|polish|hindi|tamil|kannada|music|math|maths|bible|reverse|anti"
     r"|custom|unlimited)[ -])\Z",
     re.IGNORECASE,
@@ -35,16 +38,18 @@ _HOST = re.compile(r"(?<![\w@/.-])(?:https?://)?((?:[\w-]{1,63}\.){1,4}[a-z]{2,1
 _CLONE_HOST = re.compile(r"w(?:o{1,2}|oe|ö)r[dt](?:le|el|ly)(?!bot|stat|analy)", re.IGNORECASE)
 _NEXT_LINE = re.compile(r"[^\n]{0,200}\s{0,8}[^\n]{0,200}")
 _REPOST = re.compile(r"\bRT @[\w.-]{1,64}")
+_LEAD_IN = re.compile(f"[^\n{TILES}]*")
 _LONGEST_POST = 600  # Longer text is taken for several posts pasted together.
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """One game in a text: a share, or the reason why it is not one."""
 
     outcome: Share | Rejection
     text: str
     """The game's own text, from its header to its last row."""
+    line: int = 0
+    """How many lines come before its header."""
 
 
 def parse_shares(text: str) -> list[Share]:
@@ -67,19 +72,40 @@ def read_post(text: str) -> list[Share] | Rejection:
 
 def find_games(text: str) -> list[Finding]:
     """Every game that has a header in `text`, genuine or not, in order."""
-    text = expand_short_codes(_LINE_END.sub("\n", _INVISIBLE.sub("", text)))
+    text = normalised(text)
     headers = _headers(text)
-    all_reposted = len(text) <= _LONGEST_POST and _REPOST.match(text.lstrip()) is not None
+    has_repost = "RT @" in text
     findings = []
-    for index, header in enumerate(headers):
-        previous = headers[index - 1].end() if index else 0
-        end = headers[index + 1].start() if index + 1 < len(headers) else len(text)
-        found = _read_game(text, header, end)
-        lead_in = max(previous, header.start() - _LONGEST_POST)
-        if all_reposted or _REPOST.search(text, lead_in, header.start()):
-            found = Finding(Rejection.REPOST, found.text)
-        findings.append(found)
+    previous = line = 0
+    for index, header in enumerate(headers, 1):
+        end = headers[index].start() if index < len(headers) else len(text)
+        outcome, own_end = _read_game(text, header, end)
+        if has_repost and _is_repost(text, previous, header.start()):
+            outcome = Rejection.REPOST
+        line += text.count("\n", previous, header.start())
+        previous = header.start()
+        findings.append(Finding(outcome, text[previous:own_end], line))
     return findings
+
+
+def normalised(text: str) -> str:
+    """`text` with plain line ends, no invisible characters, and emoji for short codes."""
+    if _IRREGULAR.search(text):
+        text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+    return expand_short_codes(text)
+
+
+def last_game_start(text: str, earliest: int) -> int:
+    """Where normalised text can be cut so that its last game stays whole, with its lead-in."""
+    start = max((header.start() for header in _HEADER.finditer(text, earliest)), default=earliest)
+    lead_in = _LEAD_IN.match(text[max(0, start - _LONGEST_POST) : start][::-1])
+    return start - (lead_in.end() if lead_in else 0)
+
+
+def _is_repost(text: str, previous_header: int, header: int) -> bool:
+    if len(text) <= _LONGEST_POST and _REPOST.match(text.lstrip()):
+        return True
+    return _REPOST.search(text, max(previous_header, header - _LONGEST_POST), header) is not None
 
 
 def _headers(text: str) -> list[re.Match[str]]:
@@ -87,32 +113,51 @@ def _headers(text: str) -> list[re.Match[str]]:
     headers: list[re.Match[str]] = []
     position = 0
     for header in _HEADER.finditer(text):
-        headers += _ANY_HEADER.finditer(text, position, header.start())
+        headers += _other_headers(text, position, header.start())
         headers.append(header)
         position = header.end()
-    return [*headers, *_ANY_HEADER.finditer(text, position)]
+    return headers + _other_headers(text, position, len(text))
 
 
-def _read_game(text: str, header: re.Match[str], end: int) -> Finding:
+def _other_headers(text: str, start: int, end: int) -> list[re.Match[str]]:
+    if not _ANY_SCORE.search(text, start, end):  # Far quicker, and nearly always the case.
+        return []
+    return list(_ANY_HEADER.finditer(text, start, end))
+
+
+def _read_game(text: str, header: re.Match[str], end: int) -> tuple[Share | Rejection, int]:
+    """What the game under `header` amounts to, and where it ends."""
     if header.re is not _HEADER or _is_clone_header(text, header):
-        return Finding(Rejection.OTHER_GAME, header[0])
+        return Rejection.OTHER_GAME, header.end()
     won = header["score"].isdigit()
     length = int(header["score"]) if won else MAX_GUESSES
     grid = read_grid(text, header.end(), end, length, won)
-    own_text = text[header.start() : grid.end]
     if isinstance(grid.outcome, Rejection):
-        return Finding(grid.outcome, own_text)
+        return grid.outcome, grid.end
     after = _NEXT_LINE.match(text, grid.end, end)
     if _names_a_clone(text[header.end() : grid.start]) or (after and _names_a_clone(after[0])):
-        return Finding(Rejection.OTHER_GAME, own_text)
+        return Rejection.OTHER_GAME, grid.end
     puzzle = int("".join(filter(str.isdecimal, header["number"])))
-    return Finding(Share(puzzle, grid.outcome, header["hard"] is not None), own_text)
+    return Share(puzzle, grid.outcome, _is_hard_mode(text, header)), grid.end
+
+
+def _is_hard_mode(text: str, header: re.Match[str]) -> bool:
+    """Whether an asterisk follows the score, beyond those that close a chat's bold type."""
+    if header["hard"] is None:
+        return False
+    before = text[max(0, header.start() - 3) : header.start()]
+    bold = len(before) - len(before.rstrip("*"))
+    return "\\" in header["hard"] or text.startswith("*" * bold, header.end())
 
 
 def _is_clone_header(text: str, header: re.Match[str]) -> bool:
-    prefix = _CLONE_PREFIX.search(text, max(0, header.start() - 12), header.start())
-    return prefix is not None or int(header["limit"]) != MAX_GUESSES
+    start = header.start()
+    if start and _CLONE_PREFIX.search(text, max(0, start - 12), start):
+        return True
+    return int(header["limit"]) != MAX_GUESSES
 
 
 def _names_a_clone(text: str) -> bool:
-    return "." in text and any(_CLONE_HOST.search(host) for host in _HOST.findall(text))
+    return _CLONE_HOST.search(text) is not None and any(
+        map(_CLONE_HOST.search, _HOST.findall(text))
+    )

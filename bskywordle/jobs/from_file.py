@@ -4,16 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
-from bskywordle.collectors.files.posts import read_shares
+from bskywordle.collectors.files.posts import read_shares, read_upload
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import NoDataError
-from bskywordle.game.shares import REJECTION_MEANINGS, Rejection, ShareRecord
+from bskywordle.game.shares import Rejection, ShareRecord
 from bskywordle.jobs.solving import Decoding, Outcome, solve_crowd
 from bskywordle.phrases import counted
 from bskywordle.store import Store
 from bskywordle.store.shares import add_shares
-from bskywordle.terminal import notify, warn
+from bskywordle.terminal import notify
 
 _PUZZLES_SUGGESTED = 5
 
@@ -41,12 +42,14 @@ class FileCrowds:
     def commonest(self) -> int:
         """The puzzle with the most shares; of equals, the latest."""
         if not self.sizes:
-            raise NoDataError(self._why_no_shares())
+            raise NoDataError(self.report.why_no_shares())
         return max(self.sizes, key=lambda puzzle: (self.sizes[puzzle], puzzle))
 
     def crowd(self, puzzle: int) -> FileCrowd:
+        if not self.sizes:
+            raise NoDataError(self.report.why_no_shares())
         if not self.records.get(puzzle):
-            raise NoDataError(self._why_none_of(puzzle) if self.sizes else self._why_no_shares())
+            raise NoDataError(self._why_none_of(puzzle))
         kept, dropped = _one_crowd(self.records[puzzle])
         dropped[Rejection.OTHER_PUZZLE] = self.sizes.total() - self.sizes[puzzle]
         return FileCrowd(kept, dict((self.report.rejected + dropped).most_common()))
@@ -57,17 +60,6 @@ class FileCrowds:
             for other, size in self.sizes.most_common(_PUZZLES_SUGGESTED)
         )
         return f"Found no shares of puzzle {puzzle}. Choose one that is there, such as {others}."
-
-    def _why_no_shares(self) -> str:
-        reasons = "; ".join(
-            f"{REJECTION_MEANINGS[reason]}: {count:,}"
-            for reason, count in self.report.rejected.most_common()
-        )
-        return (
-            f"Found no Wordle shares in {counted(self.report.posts, 'post')}"
-            f"{f' ({reasons})' if reasons else ''}. A share is a line such as "
-            "'Wordle 1,575 3/6' followed by its rows of tiles."
-        )
 
 
 def group_crowds(
@@ -87,9 +79,14 @@ def read_crowds(paths: Sequence[Path], puzzles: range | None = None) -> FileCrow
     report = ReadReport()
     records = (record for path in paths for record in read_shares(path, report))
     crowds = group_crowds(records, report, puzzles)
-    for warning in report.warnings():
-        warn(warning)
+    report.warn()
     return crowds
+
+
+def upload_crowds(data: bytes | IO[bytes], name: str = "the upload") -> FileCrowds:
+    """What an upload or a paste holds. Nothing is stored or printed."""
+    report = ReadReport()
+    return group_crowds(read_upload(data, report, name), report)
 
 
 def default_puzzle(crowds: FileCrowds, today: int) -> int:

@@ -1,13 +1,35 @@
 """Bringing files of posts and of answers into the store."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from bskywordle.collectors.files.answers import read_answers
+from bskywordle.collectors.files.posts import read_shares
 from bskywordle.collectors.files.report import ReadReport
+from bskywordle.errors import InputError, NoDataError
+from bskywordle.game.shares import ShareRecord
+from bskywordle.phrases import counted
 from bskywordle.store import Store
 from bskywordle.store.answers import save_answers
-from bskywordle.terminal import warn
+from bskywordle.store.shares import add_shares
+from bskywordle.terminal import activity, warn
+
+# A batch is a transaction, so other runs get their turn and an interrupted import keeps its work.
+_BATCH = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class PostsImport:
+    posts: int
+    shares: int
+    added: int
+    """How many of the shares were new to the store."""
+    simulated: int
+    puzzles: int
+    rejected: dict[str, int]
+    problems: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +40,45 @@ class AnswersImport:
     problems: int
 
 
+def import_posts(store: Store, paths: Sequence[Path]) -> PostsImport:
+    """Store the files' new shares. Running it again after any failure adds only what is missing."""
+    report = ReadReport()
+    records = _records(paths, report)
+    shares = added = simulated = 0
+    puzzles: set[int] = set()
+    try:
+        with activity("Importing") as show:
+            while batch := list(islice(records, _BATCH)):
+                added += add_shares(store, batch)
+                shares += len(batch)
+                simulated += sum(record.simulated for record in batch)
+                puzzles.update(record.share.puzzle for record in batch)
+                show(counted(report.posts, "post"))
+    except InputError as error:
+        kept = f" The {counted(added, 'share')} stored before that are kept." if added else ""
+        raise InputError(f"{error}{kept}") from error
+    finally:
+        report.warn()
+    if not shares:
+        raise NoDataError(report.why_no_shares())
+    rejected = {str(reason): count for reason, count in report.rejected.most_common()}
+    return PostsImport(
+        report.posts, shares, added, simulated, len(puzzles), rejected, report.problem_count
+    )
+
+
+def _records(paths: Sequence[Path], report: ReadReport) -> Iterator[ShareRecord]:
+    for path in paths:
+        empty = True
+        for record in read_shares(path, report):
+            empty = False
+            yield record
+        if empty and len(paths) > 1:
+            warn(f"{path} holds no Wordle shares.")
+
+
 def import_answers(store: Store, path: Path) -> AnswersImport:
     report = ReadReport()
     answers = read_answers(path, report)
-    for warning in report.warnings():
-        warn(warning)
+    report.warn()
     return AnswersImport(len(answers), save_answers(store, answers, "file"), report.problem_count)

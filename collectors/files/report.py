@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bskywordle.game.shares import Rejection
+from bskywordle.game.shares import REJECTION_MEANINGS, Rejection
 from bskywordle.phrases import counted
+from bskywordle.terminal import warn
 
 _PROBLEMS_KEPT = 10
 
@@ -35,10 +36,30 @@ class ReadReport:
         if len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(problem)
 
-    def reject(self, problem: Problem, reason: Rejection = Rejection.UNREADABLE) -> None:
-        self.rejected[reason] += 1
+    def reject(self, problem: Problem) -> None:
+        self.rejected[Rejection.UNREADABLE] += 1
         self.note(problem)
 
     def warnings(self) -> list[str]:
         more = self.problem_count - len(self.problems)
         return [*map(str, self.problems), *([f"and {counted(more, 'more problem')}."] * (more > 0))]
+
+    def warn(self) -> None:
+        for warning in self.warnings():
+            warn(warning)
+
+    def why_no_shares(self) -> str:
+        if self.rejected[Rejection.LOST_EMOJI]:
+            return (
+                "Found no Wordle shares: their emoji were destroyed by a legacy text encoding. "
+                "Save the original again as UTF-8 (in Excel, 'CSV UTF-8')."
+            )
+        reasons = "; ".join(
+            f"{REJECTION_MEANINGS[reason]}: {count:,}"
+            for reason, count in self.rejected.most_common()
+        )
+        where = f" in {counted(self.posts, 'post')} ({reasons})" if reasons else ""
+        return (
+            f"Found no Wordle shares{where}. A share is a line such as 'Wordle 1,575 3/6' "
+            "followed by its rows of tiles."
+        )
