@@ -1,0 +1,94 @@
+"""Every opener's figures against a list of answers, worked out once and cached."""
+
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bskywordle.game.cache import cached_table, fingerprint
+from bskywordle.game.patterns import CODES, WORD_LENGTH
+from bskywordle.game.rules import spell
+from bskywordle.play.letters import positional_scores
+from bskywordle.play.loops import Codes, Floats, Indices, group_sizes, random_play_lengths
+from bskywordle.play.simulator import LOST_GAME_GUESSES
+from bskywordle.play.words import WordList
+from bskywordle.terminal import track
+
+_METHOD_VERSION = "1"  # Raise it when a figure's definition changes, to retire cached tables.
+_ROUNDS = 2
+_LEADERS, _LEADER_ROUNDS = 200, 40  # The leaders differ by little, so they need more games.
+_BLOCKS = 64
+
+_FIGURES = np.dtype(
+    [
+        ("positional_score", np.int64),
+        ("coverage", np.int64),
+        ("median_left", np.float64),
+        ("expected_left", np.float64),
+        ("worst_case", np.int64),
+        ("entropy", np.float64),
+        ("eliminated", np.float64),
+        ("games", np.int64),
+        ("win_rate", np.float64),
+        ("mean_guesses", np.float64),
+    ]
+)
+
+
+def opener_figures(words: WordList) -> NDArray[np.void]:
+    """A record for each of the list's guesses."""
+    key = fingerprint(_METHOD_VERSION, spell(words.guesses), spell(words.answers))
+    return cached_table("opener_figures", key, lambda: _build(words))
+
+
+def _build(words: WordList) -> NDArray[np.void]:
+    codes, total = words.codes(), len(words.answers)
+    figures = np.zeros(len(codes), dtype=_FIGURES)
+    sizes = group_sizes(codes)
+    shares = sizes / total
+    figures["positional_score"] = positional_scores(spell(words.guesses), spell(words.answers))
+    figures["coverage"] = total - sizes[:, CODES["0" * WORD_LENGTH]]
+    figures["median_left"] = _median_left(sizes, total)
+    figures["expected_left"] = (sizes * shares).sum(axis=1)
+    figures["worst_case"] = sizes.max(axis=1)
+    figures["entropy"] = (shares * np.log2(total / np.maximum(sizes, 1))).sum(axis=1)
+    figures["eliminated"] = 1 - figures["expected_left"] / total
+    lengths = _game_lengths(codes, codes[words.answer_rows()])
+    figures["games"] = lengths.sum(axis=1)
+    figures["win_rate"] = 1 - lengths[:, -1] / figures["games"]
+    figures["mean_guesses"] = _mean_guesses(lengths)
+    return figures
+
+
+def _median_left(sizes: NDArray[np.int32], total: int) -> Floats:
+    """The median over the answers: a group of n words is n answers that each leave n."""
+    ascending = np.sort(sizes, axis=1)
+    covered = ascending.cumsum(axis=1)
+    rows = np.arange(len(sizes))
+    low, high = (
+        ascending[rows, (covered > middle).argmax(axis=1)]
+        for middle in ((total - 1) // 2, total // 2)
+    )
+    medians: Floats = (low + high) / 2
+    return medians
+
+
+def _game_lengths(codes: Codes, among: Codes) -> NDArray[np.int64]:
+    def play(openers: Indices, rounds: int, description: str) -> NDArray[np.int64]:
+        def block(part: Indices) -> list[NDArray[np.int64]]:
+            return [random_play_lengths(codes[row], among, rounds, row) for row in part.tolist()]
+
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            blocks = pool.map(block, np.array_split(openers, _BLOCKS))
+            return np.array([row for done in track(blocks, description, _BLOCKS) for row in done])
+
+    lengths = play(np.arange(len(codes)), _ROUNDS, "Playing every opener")
+    leaders = np.argsort(_mean_guesses(lengths), kind="stable")[:_LEADERS]
+    lengths[leaders] = play(leaders, _LEADER_ROUNDS, "Replaying the leaders")
+    return lengths
+
+
+def _mean_guesses(lengths: NDArray[np.int64]) -> Floats:
+    means: Floats = lengths @ np.arange(1, LOST_GAME_GUESSES + 1) / lengths.sum(axis=1)
+    return means

@@ -1,0 +1,14 @@
+"""Ranks that ties share."""
+
+import numpy as np
+
+from bskywordle.play.loops import Floats, Indices
+
+_DECIMALS = 11  # Equal scores summed in another order differ in their last bits.
+
+
+def ranked(scores: Floats, *tie_breaks: Floats) -> tuple[Indices, Indices]:
+    """The order from the highest score down, and the rank at each place in it: 1, 1, 3."""
+    keys = [-np.round(key, _DECIMALS) for key in (scores, *tie_breaks)]
+    order = np.lexsort(keys[::-1])
+    return order, np.searchsorted(keys[0][order], keys[0][order]) + 1

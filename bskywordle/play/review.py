@@ -1,0 +1,154 @@
+"""A finished game, judged turn by turn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bskywordle.errors import InputError
+from bskywordle.game.calendar import todays_puzzle
+from bskywordle.game.patterns import CODES, MAX_GUESSES, WIN
+from bskywordle.game.rules import feedback
+from bskywordle.game.shares import Share
+from bskywordle.game.words import allowed_words, word_index
+from bskywordle.play.assistant import quick_effort, searched
+from bskywordle.play.clues import Clues, Turn, read_turn
+from bskywordle.play.facts import ignored_by
+from bskywordle.play.giveaway import Giveaway, giveaway
+from bskywordle.play.loops import Floats
+from bskywordle.play.position import Position
+from bskywordle.play.priors import checked_prior, is_likely, puzzle_prior
+from bskywordle.play.search import cost_of_guess, outlooks
+from bskywordle.play.words import allowed_word
+
+_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class TurnReview:
+    turn: int
+    guess: str
+    pattern: str
+    words_before: int
+    words_left: int
+    likely_left: int
+    expected_guesses: float
+    """From this turn on, with this guess and good play after it."""
+    best_guess: str
+    best_expected_guesses: float
+    skill: float
+    """1 for the best guess, less the expected guesses thrown away, down to 0."""
+    luck: float | None
+    """The chance of worse colours, with ties as half. None where only one word was left."""
+    ignored_clues: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    puzzle: int
+    answer: str
+    won: bool
+    hard_mode: bool
+    skill: float
+    luck: float
+    turns: list[TurnReview]
+    giveaway: Giveaway
+
+
+def review_game(
+    guesses: Sequence[str | Turn],
+    answer: str | None = None,
+    *,
+    hard_mode: bool = False,
+    puzzle: int | None = None,
+    past_answers: Mapping[int, str] | None = None,
+) -> Review:
+    """Review a game's words, with or without colours. A lost game needs its `answer`."""
+    turns, answer = _finished_game(guesses, answer)
+    puzzle = todays_puzzle() if puzzle is None else puzzle
+    prior = checked_prior(puzzle_prior(puzzle, past_answers))
+    reviews = [
+        _review_turn(Clues(turns[:played]), turn, prior, hard_mode)
+        for played, turn in enumerate(turns)
+    ]
+    share = Share(puzzle, tuple(turn.pattern for turn in turns), hard_mode)
+    return Review(
+        puzzle=puzzle,
+        answer=answer,
+        won=share.won,
+        hard_mode=hard_mode,
+        skill=float(np.mean([turn.skill for turn in reviews])),
+        luck=float(np.mean([turn.luck for turn in reviews if turn.luck is not None])),
+        turns=reviews,
+        giveaway=giveaway(share, answer, prior),
+    )
+
+
+def _finished_game(
+    guesses: Sequence[str | Turn], answer: str | None
+) -> tuple[tuple[Turn, ...], str]:
+    if not 0 < len(guesses) <= MAX_GUESSES:
+        raise InputError(f"A game has one to six guesses, and these are {len(guesses)}.")
+    words, colours = zip(*map(_word_and_colours, guesses), strict=True)
+    if answer is None and colours[-1] not in (None, WIN):
+        raise InputError("The last guess did not win. Give the answer too, with --answer.")
+    answer = allowed_word(words[-1] if answer is None else answer)
+    if answer in words[:-1]:
+        raise InputError(f"{answer.upper()} won the game. Remove the guesses after it.")
+    if words[-1] != answer and len(words) < MAX_GUESSES:
+        raise InputError(
+            f"This game is not finished: it has neither {answer.upper()} nor six guesses. "
+            "Add the rest, or use assist for a game in progress."
+        )
+    for word, given in zip(words, colours, strict=True):
+        if given not in (None, earned := feedback(word, answer)):
+            raise InputError(
+                f"Against {answer.upper()}, {word.upper()} earns {earned} and not {given} "
+                "(2 green, 1 yellow, 0 grey). Check the colours and the answer."
+            )
+    return tuple(Turn(word, feedback(word, answer)) for word in words), answer
+
+
+def _word_and_colours(guess: str | Turn) -> tuple[str, str | None]:
+    if isinstance(guess, str) and guess.strip().isalnum():
+        return allowed_word(guess), None
+    turn = read_turn(guess)
+    return turn.guess, turn.pattern
+
+
+def _review_turn(clues: Clues, turn: Turn, prior: Floats, hard_mode: bool) -> TurnReview:
+    ignored = ignored_by(turn.guess, clues.facts())
+    if hard_mode and (broken := [fact for fact in ignored if fact.binds_hard_mode]):
+        raise InputError(
+            f"Hard mode would refuse {turn.guess.upper()}: {broken[0].source} showed that "
+            f"{broken[0]}. Check the guess, or review the game without hard mode."
+        )
+    position, guesses, costs = searched(Position.from_clues(clues, prior, hard_mode))
+    played = word_index()[turn.guess]
+    cost = cost_of_guess(position, played, quick_effort(position))
+    best, best_cost = int(guesses[costs.argmin()]), float(costs.min())
+    if cost <= best_cost + _TOLERANCE:
+        best, best_cost = played, cost
+    after = position.after(played, CODES[turn.pattern])
+    return TurnReview(
+        turn=len(clues.turns) + 1,
+        guess=turn.guess,
+        pattern=turn.pattern,
+        words_before=len(position.words),
+        words_left=len(after.words),
+        likely_left=int(is_likely(prior, after.chances()).sum()),
+        expected_guesses=cost,
+        best_guess=allowed_words()[best],
+        best_expected_guesses=best_cost,
+        skill=max(0.0, 1 - (cost - best_cost)),
+        luck=_luck(position, played, CODES[turn.pattern]),
+        ignored_clues=[f"{fact} (from {fact.source})" for fact in ignored],
+    )
+
+
+def _luck(position: Position, guess: int, code: int) -> float | None:
+    if len(position.words) == 1:
+        return None
+    guesses_left = outlooks(position, guess, quick_effort(position))
+    margin = guesses_left - guesses_left[position.patterns(guess) == code][0]
+    return float(position.weights @ ((margin > _TOLERANCE) + (abs(margin) <= _TOLERANCE) / 2))
