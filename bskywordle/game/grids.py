@@ -4,13 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from bskywordle.game.patterns import WIN, WORD_LENGTH
+from bskywordle.game.patterns import PATTERNS, WIN, WORD_LENGTH, to_emoji
 from bskywordle.game.shares import Grid, Rejection, is_playable
 
 _GREYS = "⬛⬜◼◻◾◽"
 _PALETTES = tuple(
     str.maketrans(_GREYS + colours, "0" * len(_GREYS) + "12") for colours in ("🟨🟩", "🟦🟧")
 )
+_STANDARD_ROWS = {
+    to_emoji(pattern).replace("⬛", grey): pattern for pattern in PATTERNS for grey in "⬛⬜"
+}
 TILES = f"{_GREYS}🟨🟩🟦🟧🟥🟪🟫"
 _TILE = f"[{TILES}]"
 # Five tiles with a space between each, or four or more together: "So many 🟨🟨" is no row.
@@ -45,6 +48,13 @@ def expand_short_codes(text: str) -> str:
 
 def has_tiles(text: str) -> bool:
     return _RUN.search(text) is not None
+
+
+def standard_grid(block: str, score: str) -> Grid | None:
+    """The grid of rows in the usual colours, if it is a game with that score."""
+    grid = tuple([_STANDARD_ROWS.get(row, "") for row in block.split()])
+    earned = str(len(grid)) if grid[-1] == WIN else "X"
+    return grid if earned == score and is_playable(grid) else None
 
 
 def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridReading:

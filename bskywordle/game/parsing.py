@@ -3,14 +3,15 @@
 import re
 from typing import NamedTuple
 
-from bskywordle.game.grids import TILES, expand_short_codes, has_tiles, read_grid
+from bskywordle.game.grids import TILES, expand_short_codes, has_tiles, read_grid, standard_grid
 from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.game.shares import Rejection, Share
 
 _INVISIBLES = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
 _INVISIBLE = re.compile(f"[{_INVISIBLES}]")
-_IRREGULAR = re.compile(f"[{_INVISIBLES}\r\x0b\x0c\x85\u2028\u2029]")
-_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_ODD_LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
+_IRREGULAR = re.compile(f"[{_INVISIBLES}{_ODD_LINE_ENDS}]")
+_LINE_END = re.compile(f"\r\n|[{_ODD_LINE_ENDS}]")
 _FLAG = "\U0001f1e6-\U0001f1ff"
 _SCORE = r"(?P<score>[\dX])[^\S\n]?[/／⁄][^\S\n]?(?P<limit>\d)(?![\d/])"
 _HEADER = re.compile(
@@ -38,6 +39,11 @@ _HOST = re.compile(r"(?<![\w@/.-])(?:https?://)?((?:[\w-]{1,63}\.){1,4}[a-z]{2,1
 _CLONE_HOST = re.compile(r"w(?:o{1,2}|oe|ö)r[dt](?:le|el|ly)(?!bot|stat|analy)", re.IGNORECASE)
 _NEXT_LINE = re.compile(r"[^\n]{0,200}\s{0,8}[^\n]{0,200}")
 _REPOST = re.compile(r"\bRT @[\w.-]{1,64}")
+_STANDARD = re.compile(
+    rf"Wordle ([0-9],[0-9]{{3}}|[0-9]{{1,4}}) ([1-6X])/6(\*?)[\n ]{{1,2}}"
+    rf"((?:[{TILES}]{{5}}(?:[\n ]|\Z)){{1,6}})"
+)
+_NEEDS_WEIGHING = re.compile(rf"[{TILES}{_INVISIBLES}{_ODD_LINE_ENDS}*／⁄]|/\s?\d|RT @|square:")
 _LEAD_IN = re.compile(f"[^\n{TILES}]*")
 _LONGEST_POST = 600  # Longer text is taken for several posts pasted together.
 
@@ -59,6 +65,8 @@ def parse_shares(text: str) -> list[Share]:
 
 def read_post(text: str) -> list[Share] | Rejection:
     """A post's shares, or the one reason why it has none."""
+    if standard := _standard_share(text):
+        return [standard]
     outcomes = [found.outcome for found in find_games(text)]
     if shares := [outcome for outcome in outcomes if isinstance(outcome, Share)]:
         return shares
@@ -68,6 +76,25 @@ def read_post(text: str) -> list[Share] | Rejection:
     if reasons:
         return min(reasons, key=lambda reason: reason is Rejection.OTHER_GAME)
     return Rejection.OTHER_GAME if has_tiles(text) else Rejection.NO_SHARE
+
+
+def _standard_share(text: str) -> Share | None:
+    """A short cut for most posts: one share as the game writes it, and nothing near it to weigh.
+
+    Whenever it gives a share, `find_games` gives that share alone.
+    """
+    match = _STANDARD.search(text) if len(text) <= _LONGEST_POST else None
+    if match is None:
+        return None
+    number, score, hard, block = match.groups()
+    start, end = match.span()
+    if start or end < len(text):
+        before, after = text[:start], text[end:]
+        rest = f"{before}\n{after}"
+        if _NEEDS_WEIGHING.search(rest) or _names_a_clone(after) or _has_clone_prefix(text, start):
+            return None
+    grid = standard_grid(block, score)
+    return Share(int(number.replace(",", "")), grid, bool(hard)) if grid else None
 
 
 def find_games(text: str) -> list[Finding]:
@@ -151,10 +178,13 @@ def _is_hard_mode(text: str, header: re.Match[str]) -> bool:
 
 
 def _is_clone_header(text: str, header: re.Match[str]) -> bool:
-    start = header.start()
-    if start and _CLONE_PREFIX.search(text, max(0, start - 12), start):
-        return True
-    return int(header["limit"]) != MAX_GUESSES
+    return _has_clone_prefix(text, header.start()) or int(header["limit"]) != MAX_GUESSES
+
+
+def _has_clone_prefix(text: str, start: int) -> bool:
+    if start == 0 or text[start - 1] == "\n":
+        return False
+    return _CLONE_PREFIX.search(text, max(0, start - 12), start) is not None
 
 
 def _names_a_clone(text: str) -> bool:

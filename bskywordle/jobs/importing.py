@@ -1,6 +1,7 @@
 """Bringing files of posts and of answers into the store."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -44,27 +45,39 @@ def import_posts(store: Store, paths: Sequence[Path]) -> PostsImport:
     """Store the files' new shares. Running it again after any failure adds only what is missing."""
     report = ReadReport()
     records = _records(paths, report)
-    shares = added = simulated = 0
+    shares = simulated = 0
     puzzles: set[int] = set()
+    writes: list[Future[int]] = []
     try:
-        with activity("Importing") as show:
+        with activity("Importing") as show, ThreadPoolExecutor(1) as writer:
             while batch := list(islice(records, _BATCH)):
-                added += add_shares(store, batch)
+                _added(writes)  # One batch is written while the next is read, and no more.
+                writes.append(writer.submit(add_shares, store, batch))
                 shares += len(batch)
                 simulated += sum(record.simulated for record in batch)
                 puzzles.update(record.share.puzzle for record in batch)
                 show(counted(report.posts, "post"))
     except InputError as error:
-        kept = f" The {counted(added, 'share')} stored before that are kept." if added else ""
-        raise InputError(f"{error}{kept}") from error
+        kept = f" The {counted(_added(writes), 'share')} stored before that are kept."
+        raise InputError(f"{error}{kept if writes else ''}") from error
     finally:
         report.warn()
     if not shares:
         raise NoDataError(report.why_no_shares())
     rejected = {str(reason): count for reason, count in report.rejected.most_common()}
     return PostsImport(
-        report.posts, shares, added, simulated, len(puzzles), rejected, report.problem_count
+        report.posts,
+        shares,
+        _added(writes),
+        simulated,
+        len(puzzles),
+        rejected,
+        report.problem_count,
     )
+
+
+def _added(writes: list[Future[int]]) -> int:
+    return sum(write.result() for write in writes)
 
 
 def _records(paths: Sequence[Path], report: ReadReport) -> Iterator[ShareRecord]:

@@ -13,6 +13,7 @@ from bskywordle.store.schema import APPLICATION_ID, MIGRATIONS
 Store = sqlite3.Connection
 
 _LOCK_WAIT_SECONDS = 60.0
+_CACHE_KILOBYTES = 128_000  # Taken only as needed: a large import writes all over the indexes.
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another run holds it; try again when that has finished.",
     sqlite3.SQLITE_FULL: "Free some disk space and run it again; what was stored is safe.",
@@ -38,8 +39,7 @@ def open_store(home: Path | None = None) -> Iterator[Store]:
             f"Cannot create the folder {path.parent}: {error.strerror}. {_OTHER_REMEDY}"
         ) from error
     try:
-        with closing(sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)) as store:
-            store.row_factory = sqlite3.Row
+        with closing(_connect(path)) as store:
             _prepare(store, path)
             yield store
     except sqlite3.DatabaseError as error:
@@ -63,10 +63,19 @@ def format_version(store: Store) -> int:
     return int(store.execute("PRAGMA user_version").fetchone()[0])
 
 
+def _connect(path: Path) -> Store:
+    # An import hands the connection to a writing thread, one user at a time.
+    store = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    store.row_factory = sqlite3.Row
+    return store
+
+
 def _prepare(store: Store, path: Path) -> None:
     _refuse_foreign(store, path)
     _use_write_ahead_log(store)
     store.execute("PRAGMA foreign_keys = ON")
+    store.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+    store.execute("PRAGMA temp_store = MEMORY")
     store.execute("PRAGMA secure_delete = ON")  # A deleted post must leave the file too.
     while format_version(store) < len(MIGRATIONS):
         with transaction(store):

@@ -3,19 +3,26 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import chain, islice
 
 from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.store.database import Store, transaction
 
 _INSERT = """INSERT OR IGNORE INTO shares
     (key, puzzle, grid, hard_mode, simulated, source, uri, account, posted_at, guesses)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    VALUES """
+_VALUES = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_ROWS_A_STATEMENT = 2000  # SQLite runs a statement without the GIL, so reading can go on meanwhile.
 
 
 def add_shares(store: Store, records: Iterable[ShareRecord]) -> int:
     """Store the records that are new, by key and by account and puzzle, and count them."""
+    rows, added = map(_to_row, records), 0
     with transaction(store):
-        return store.executemany(_INSERT, map(_to_row, records)).rowcount
+        while some := list(islice(rows, _ROWS_A_STATEMENT)):
+            statement = _INSERT + ", ".join([_VALUES] * len(some))
+            added += store.execute(statement, list(chain.from_iterable(some))).rowcount
+    return added
 
 
 def load_crowd(store: Store, puzzle: int, simulated: bool = False) -> list[Share]:
@@ -50,8 +57,8 @@ def _to_row(record: ShareRecord) -> tuple[object, ...]:
         record.key,
         record.share.puzzle,
         " ".join(record.share.rows),
-        record.share.hard_mode,
-        record.simulated,
+        int(record.share.hard_mode),
+        int(record.simulated),
         record.source,
         record.uri,
         record.account,

@@ -29,6 +29,8 @@ def decode_value(text: str, start: int) -> tuple[Any, int]:
         raise ValueError(f"not valid JSON ({error.msg.removesuffix(' at').lower()})") from None
     except ValueError:
         raise ValueError("a number of thousands of digits") from None
+    if end - start <= 2 * limits.NESTING:
+        return value, end
     if end - start > limits.RECORD_CHARACTERS:
         raise ValueError(f"longer than {limits.RECORD_CHARACTERS:,} characters")
     if text.count("{", start, end) + text.count("[", start, end) > limits.NESTING:

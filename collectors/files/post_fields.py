@@ -1,31 +1,44 @@
 """Finding a post's text, identity and labels in a record, whichever program wrote it."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from bskywordle.collectors.files.entries import field_name
 from bskywordle.game.parsing import find_games
 
-_TEXT = (
-    *("fulltext", "text", "tweettext", "posttext", "recordtext", "postrecordtext", "messagetext"),
-    *("rawcontent", "content", "contents", "body", "message", "tweet", "post", "share"),
-)
-_URI = ("uri", "posturi", "aturi", "url", "posturl", "tweeturl", "permalink")
-_ID = ("postid", "tweetid", "statusid", "messageid", "idstr", "id")
-_TIME = ("postedat", "createdat", "recordcreatedat", "timestamp", "tweetdate", "datetime", "date")
-NAMES = frozenset({*_TEXT, *_URI, *_ID, "simulated", "guesses", "sharekey"})
-
+# Each role, and the names that can fill it, best first.
+_ROLES = {
+    "full_text": "fulltext",
+    "text": "text tweettext posttext recordtext postrecordtext messagetext rawcontent content "
+    "contents body message tweet post share",
+    "uri": "uri posturi aturi posturl tweeturl permalink",
+    "url": "url",
+    "id": "postid tweetid statusid messageid idstr id",
+    "time": "postedat createdat recordcreatedat timestamp tweetdate datetime date",
+    "simulated": "simulated",
+    "guesses": "guesses",
+    "share_key": "sharekey",
+    "account_token": "accounttoken",
+    "source": "source",
+    "did": "did",
+    "rkey": "rkey",
+}
+NAMES = frozenset(name for names in _ROLES.values() for name in names.split())
 _ENVELOPES = frozenset({"post", "record", "value", "commit", "payload", "tweet", "extendedtweet"})
+_MOST_FIELDS_REMEMBERED = 200
+
 _DID = r"(did:[a-z]{1,20}:[\w.:%-]{1,250})"
 _RKEY = r"([\w.:~-]{1,512})"
 _BLUESKY_POST = re.compile(
     rf"at://{_DID}/app\.bsky\.feed\.post/{_RKEY}|https://bsky\.app/profile/{_DID}/post/{_RKEY}",
     re.ASCII,
 )
-_ROUNDED_ID = re.compile(r"[\d.,]+e\+?\d+|nan|null|none|n/?a", re.IGNORECASE)
+_ROUNDED_ID = re.compile(r"[\d.,]+e\+\d+|nan|null|none|n/?a", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,]0{1,2})?")
+_TOKEN = re.compile(r"[!-~]{1,600}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _FLAGS = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t"), True) | dict.fromkeys(
     ("false", "0", "0.0", "no", "n", "f", "", "none", "null", "nan", "na", "n/a"), False
 )
@@ -33,64 +46,84 @@ _FLAGS = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t"), True) | dict.fromk
 Fields = dict[str, Any]
 
 
-def flattened(value: Any) -> Fields:
-    """A record's fields by plain name, with those of the envelopes inside it, such as `record`."""
+def post_fields(value: Any) -> Fields:
+    """A record's values by role, with those in the envelopes inside it, such as `record`."""
     if not isinstance(value, dict):
         return {"text": value} if isinstance(value, str) else {}
+    lay_out = _layout if len(value) <= _MOST_FIELDS_REMEMBERED else _layout.__wrapped__
+    roles, envelopes = lay_out(tuple(value))
     fields: Fields = {}
-    for heading, cell in value.items():
-        name = field_name(heading)
-        if name in _ENVELOPES and isinstance(cell, dict):
-            fields = flattened(cell) | fields
-        else:
-            fields[name] = cell
+    for heading in envelopes:
+        if isinstance(value[heading], dict):
+            fields |= post_fields(value[heading])
+    for heading, role in roles:
+        cell = value[heading]
+        if cell is None or cell == "":
+            fields.setdefault(role, "")
+        elif not isinstance(cell, dict) or role == "simulated":
+            fields[role] = cell
     return fields
 
 
-def post_text(fields: Fields) -> str | None:
-    """The text under a usual name, or else the first cell that holds a game."""
-    named = [fields[name] for name in _TEXT if name in fields]
-    for text in named:
-        if text and isinstance(text, str):
-            return text
-        if isinstance(text, list):  # Telegram splits a message at each link and hashtag.
-            return "".join(
-                str(part.get("text") if isinstance(part, dict) else part) for part in text
-            )
-    if named:
-        return "" if all(text in (None, "") for text in named) else None
-    return next(
-        (cell for cell in fields.values() if isinstance(cell, str) and find_games(cell)), None
-    )
+@lru_cache(maxsize=64)
+def _layout(headings: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
+    """The headings that have a role, best last, and those that may be envelopes."""
+    by_name = {field_name(heading): heading for heading in reversed(headings)}
+    roles = [
+        (by_name[name], role)
+        for role, names in _ROLES.items()
+        for name in reversed(names.split())
+        if name in by_name
+    ]
+    return roles, [heading for name, heading in by_name.items() if name in _ENVELOPES]
 
 
-def bluesky_post(fields: Fields) -> tuple[str, str] | None:
+def post_text(fields: Fields, value: Any) -> str | None:
+    """The text under a usual name, or else the record's first cell that holds a game."""
+    text = fields.get("full_text") or fields.get("text", fields.get("full_text"))
+    if isinstance(text, str):
+        return text
+    if isinstance(text, list):  # Telegram splits a message at each link and hashtag.
+        return "".join(str(part.get("text") if isinstance(part, dict) else part) for part in text)
+    cells = value.values() if text is None and isinstance(value, dict) else ()
+    return next((cell for cell in cells if isinstance(cell, str) and find_games(cell)), None)
+
+
+def bluesky_post(fields: Fields) -> tuple[str, str] | tuple[None, None]:
     """The post's at:// URI and its author's DID. An address with a handle is not kept."""
-    addresses = [fields[name] for name in (*_URI, "id") if name in fields]
-    if "rkey" in fields:
-        addresses.append(f"at://{fields.get('did')}/app.bsky.feed.post/{fields['rkey']}")
-    for address in addresses:
-        if isinstance(address, str) and (match := _BLUESKY_POST.fullmatch(address.strip())):
-            did, rkey = filter(None, match.groups())
-            return f"at://{did}/app.bsky.feed.post/{rkey}", did
-    return None
+    address = fields.get("uri") or fields.get("url") or fields.get("id")
+    if "rkey" in fields and not fields.get("uri"):
+        address = f"at://{fields.get('did')}/app.bsky.feed.post/{fields['rkey']}"
+    if isinstance(address, str) and (match := _BLUESKY_POST.fullmatch(address.strip())):
+        did, rkey = match[1] or match[3], match[2] or match[4]
+        return f"at://{did}/app.bsky.feed.post/{rkey}", did
+    return None, None
 
 
 def post_id(fields: Fields) -> str | None:
     """The post's id or address, unless a spreadsheet has rounded it to `1.48E+18`."""
-    for name in (*_URI[:3], *_ID, *_URI[4:]):  # A bare `url` may be a link that many posts share.
-        if fields.get(name) is not None:
-            text = str(fields[name]).strip()
+    for role in ("uri", "id"):  # A bare `url` may be a link that many posts share.
+        if role in fields and (text := str(fields[role]).strip()):
+            if text.isdigit():
+                return text
             if number := _WHOLE_NUMBER.fullmatch(text):
                 return re.sub(r"\D", "", number[1])
-            if text and not _ROUNDED_ID.fullmatch(text):
+            if not _ROUNDED_ID.fullmatch(text):
                 return text
     return None
 
 
+def exported_token(fields: Fields, role: str) -> str | None:
+    """A value that `export` wrote, without the apostrophe that kept it from being a formula."""
+    value = fields.get(role)
+    if isinstance(value, str) and _TOKEN.fullmatch(value := value.strip().removeprefix("'")):
+        return value
+    return None
+
+
 def is_simulated(fields: Fields) -> bool:
-    label = fields.get("simulated")
-    flag = _FLAGS.get(str(label).strip().lower())
+    label = fields.get("simulated", False)
+    flag = label if isinstance(label, bool) else _FLAGS.get(str(label).strip().lower())
     if flag is None:
         raise ValueError(f"`simulated` is {label!r:.30}; write true or false")
     return flag
@@ -98,12 +131,13 @@ def is_simulated(fields: Fields) -> bool:
 
 def posted_at(fields: Fields) -> datetime | None:
     """The time of posting if it is in ISO form, taken as UTC where it has no offset."""
-    for name in _TIME:
-        if fields.get(name):
-            with suppress(ValueError, OverflowError):
-                moment = datetime.fromisoformat(str(fields[name]).strip())
-                return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return None
+    if not (written := fields.get("time")):
+        return None
+    try:
+        moment = datetime.fromisoformat(str(written).strip())
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def guessed_words(fields: Fields) -> tuple[str, ...]:
@@ -111,5 +145,5 @@ def guessed_words(fields: Fields) -> tuple[str, ...]:
     guesses = fields.get("guesses")
     if not guesses or not isinstance(guesses, str | list):
         return ()
-    words = re.findall(r"[^\W\d_]{2,}", str(guesses).lower())
+    words = _WORD.findall(str(guesses).lower())
     return () if words in (["nan"], ["null"], ["na"]) else tuple(words)

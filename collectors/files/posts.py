@@ -1,15 +1,25 @@
 """Shares from a file of posts, a chat export or pasted text."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from bskywordle.collectors.files import limits, post_fields
+from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Entry, Fault, Prose, Record
 from bskywordle.collectors.files.formats import read_entries
-from bskywordle.collectors.files.post_fields import Fields
+from bskywordle.collectors.files.post_fields import (
+    NAMES,
+    Fields,
+    bluesky_post,
+    exported_token,
+    guessed_words,
+    is_simulated,
+    post_fields,
+    post_id,
+    post_text,
+    posted_at,
+)
 from bskywordle.collectors.files.prose import games_in_prose
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.streams import Source, open_source, upload_source
@@ -18,8 +28,7 @@ from bskywordle.game.calendar import newest_puzzle
 from bskywordle.game.parsing import parse_shares, read_post
 from bskywordle.game.shares import Rejection, Share, ShareRecord
 
-_TOKEN = re.compile(r"[!-~]{1,600}")
-_WORD = re.compile("[a-z]{5}")
+_WORDS = re.compile("[a-z]{5}(?: [a-z]{5})*")
 _LOST_EMOJI = "the tiles were destroyed by a legacy encoding; save the original as UTF-8"
 _NO_TEXT = "no post text; put it in a field or column named `text`"
 
@@ -41,8 +50,8 @@ def _is_table(head: str, entries: Iterable[Entry]) -> bool:
     """A line of a chat may look like a header, but then its games fall apart as rows."""
     for entry in entries:
         if isinstance(entry, Record):
-            fields = post_fields.flattened(entry.value)
-            if len(fields) > 2 or parse_shares(post_fields.post_text(fields) or ""):
+            fields = post_fields(entry.value)
+            if len(fields) > 2 or parse_shares(post_text(fields, entry.value) or ""):
                 return True
     return not parse_shares(head)
 
@@ -54,10 +63,10 @@ class _ShareReader:
         self._source = source
         self._report = report
         self._newest = newest_puzzle()
-        self._occurrences: Counter[int] = Counter()
+        self._occurrences: dict[int, int] = {}
 
     def records(self) -> Iterator[ShareRecord]:
-        for entry in read_entries(self._source, post_fields.NAMES, _is_table):
+        for entry in read_entries(self._source, NAMES, _is_table):
             if isinstance(entry, Prose):
                 yield from self._from_prose(entry)
                 continue
@@ -73,91 +82,72 @@ class _ShareReader:
     def _from_prose(self, prose: Prose) -> Iterator[ShareRecord]:
         for line, game in games_in_prose(prose.blocks):
             self._report.posts += 1
-            found = [game.outcome] if isinstance(game.outcome, Share) else game.outcome
-            for _, share in self._accepted(f"line {line}", found):
-                yield ShareRecord(digest(self._text_identity(game.text, False), 0), share)
+            if isinstance(game.outcome, Rejection):
+                self._reject(f"line {line}", game.outcome)
+            elif game.outcome.puzzle > self._newest:
+                self._reject(f"line {line}", Rejection.WRONG_DATE)
+            else:
+                yield ShareRecord(self._text_key(game.text, False, 0), game.outcome)
 
     def _from_record(self, place: str, value: Any) -> list[ShareRecord]:
-        fields = post_fields.flattened(value)
-        text = post_fields.post_text(fields)
+        fields = post_fields(value)
+        text = post_text(fields, value)
         if text is None:
             raise ValueError(_NO_TEXT)
         if len(text) > limits.POST_CHARACTERS:
             raise ValueError(f"a post longer than {limits.POST_CHARACTERS:,} characters")
-        simulated = post_fields.is_simulated(fields)
-        shares = self._accepted(place, read_post(text))
-        if not shares:
+        simulated = is_simulated(fields)
+        shares = read_post(text)
+        if isinstance(shares, Rejection):
+            self._reject(place, shares)
             return []
-        uri, did = post_fields.bluesky_post(fields) or (None, None)
-        keys = self._keys(fields, text, uri, simulated, shares)
-        exported = _token(fields, "sharekey") is not None
-        return [
-            ShareRecord(
-                key,
-                share,
-                source=(exported and _token(fields, "source")) or "file",
-                uri=uri,
-                account=account_token(did) if did else _token(fields, "accounttoken"),
-                posted_at=post_fields.posted_at(fields),
-                simulated=simulated,
-                guesses=self._guesses(place, fields, share) if len(shares) == 1 else None,
-            )
-            for key, (_, share) in zip(keys, shares, strict=True)
-        ]
+        uri, did = bluesky_post(fields)
+        source, account, key, guesses = "file", did and account_token(did), None, None
+        if len(shares) == 1 and "guesses" in fields:
+            guesses = self._guesses(place, fields, shares[0])
+        if len(shares) == 1 and "share_key" in fields:
+            key = exported_token(fields, "share_key")
+            source = exported_token(fields, "source") or source
+            account = exported_token(fields, "account_token") or account
+        records = []
+        for index, share in enumerate(shares):
+            if share.puzzle <= self._newest:
+                own_key = key or self._key(fields, text, uri, simulated, index, share)
+                time = posted_at(fields)
+                records.append(
+                    ShareRecord(own_key, share, source, uri, account, time, simulated, guesses)
+                )
+        if not records:
+            self._reject(place, Rejection.WRONG_DATE)
+        return records
 
-    def _accepted(self, place: str, found: list[Share] | Rejection) -> list[tuple[int, Share]]:
-        """The shares of puzzles that exist, each with its place in the post."""
-        if found is Rejection.LOST_EMOJI:
+    def _reject(self, place: str, reason: Rejection) -> None:
+        self._report.rejected[reason] += 1
+        if reason is Rejection.LOST_EMOJI:
             self._report.note(Problem(self._source.name, place, _LOST_EMOJI))
-        if isinstance(found, Rejection):
-            self._report.rejected[found] += 1
-            return []
-        shares = [(at, share) for at, share in enumerate(found) if share.puzzle <= self._newest]
-        if not shares:
-            self._report.rejected[Rejection.WRONG_DATE] += 1
-        return shares
 
-    def _keys(
-        self,
-        fields: Fields,
-        text: str,
-        uri: str | None,
-        simulated: bool,
-        shares: list[tuple[int, Share]],
-    ) -> list[str]:
-        if len(shares) == 1 and (key := _token(fields, "sharekey")):
-            return [key]
+    def _key(
+        self, fields: Fields, text: str, uri: str | None, simulated: bool, index: int, share: Share
+    ) -> str:
         if uri:
-            return [post_key(uri, index) for index, _ in shares]
-        if post := post_fields.post_id(fields):
+            return post_key(uri, index)
+        if post := post_id(fields):
             # An id may be a mere row number, so another grid under it is another share.
-            return [
-                digest("id", post, simulated, index, share.puzzle, *share.rows)
-                for index, share in shares
-            ]
-        identity = self._text_identity(text, simulated)
-        return [digest(identity, index) for index, _ in shares]
+            return digest("id", post, simulated, index, share.puzzle, *share.rows)
+        return self._text_key(text, simulated, index)
 
-    def _text_identity(self, text: str, simulated: bool) -> str:
+    def _text_key(self, text: str, simulated: bool, index: int) -> str:
         """The text's hash, blind to spacing and line ends, and which occurrence of it this is."""
-        hashed = digest("text", simulated, " ".join(text.split()))
+        hashed = digest(" ".join(text.split()), simulated, index)
         compact = int(hashed, 16)
         self._occurrences[compact] = occurrence = self._occurrences.get(compact, 0) + 1
-        return f"{hashed}/{occurrence}"
+        return f"{hashed}.{occurrence}"
 
     def _guesses(self, place: str, fields: Fields, share: Share) -> tuple[str, ...] | None:
-        words = post_fields.guessed_words(fields)
-        if len(words) == len(share.rows) and all(map(_WORD.fullmatch, words)):
+        words = guessed_words(fields)
+        if len(words) == len(share.rows) and _WORDS.fullmatch(" ".join(words)):
             return words
         if words:
             cause = "`guesses` is not one five-letter word a row, so the grid is kept without it"
             self._report.note(Problem(self._source.name, place, cause))
         return None
-
-
-def _token(fields: Fields, name: str) -> str | None:
-    """A value that `export` wrote, without the apostrophe that kept it from being a formula."""
-    value = fields.get(name)
-    if isinstance(value, str) and _TOKEN.fullmatch(value := value.strip().removeprefix("'")):
-        return value
-    return None
