@@ -55,5 +55,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             report TEXT NOT NULL
         )""",
         "CREATE TABLE bookmarks (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE deletions (fingerprint INTEGER PRIMARY KEY, deleted_at REAL NOT NULL)",
     ),
 )

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from bskywordle.cli.job_options import PUZZLES, Zone, finite
 from bskywordle.cli.output import JsonFlag, print_json
+from bskywordle.jobs.sources import PAUSE_SECONDS
 from bskywordle.phrases import counted
 
 answers = typer.Typer(help="Look after the known answers.", no_args_is_help=True)
@@ -32,6 +34,40 @@ def import_file(
         print_json(asdict(done))
     else:
         print(f"Read {counted(done.answers, 'answer')}: {done.changed:,} new or changed.")
+
+
+@answers.command(
+    epilog="Examples:\n\nbskywordle answers sync\n\nbskywordle answers sync 1500-1575 --pause 1"
+)
+def sync(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            metavar=PUZZLES, help="The puzzles to fetch. By default, all up to today's."
+        ),
+    ] = None,
+    pause: Annotated[
+        float, typer.Option(min=0, max=3600, callback=finite, help="Seconds between requests.")
+    ] = PAUSE_SECONDS,
+    timezone: Zone = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Fetch the past answers that the store lacks from the NYT. It shows no word."""
+    from bskywordle.game.calendar import find_zone, todays_puzzle
+    from bskywordle.game.spellings import parse_puzzles
+    from bskywordle.jobs.checking import sync_answers
+    from bskywordle.store import open_store
+
+    puzzles = parse_puzzles(target or f"0-{todays_puzzle(find_zone(timezone))}")
+    with open_store() as store:
+        done = sync_answers(store, puzzles, pause)
+    if as_json:
+        print_json(asdict(done))
+        return
+    unpublished = f" The NYT has none for {len(done.unpublished):,}." if done.unpublished else ""
+    print(
+        f"Fetched {counted(done.added, 'answer')}; {done.known_before:,} were known.{unpublished}"
+    )
 
 
 def register(app: typer.Typer) -> None:

@@ -1,0 +1,102 @@
+"""`bskywordle collect`."""
+
+import signal
+from typing import Annotated
+
+import typer
+
+from bskywordle.cli import job_options as shared
+from bskywordle.cli.output import JsonFlag, print_json
+from bskywordle.errors import ExitCode
+from bskywordle.jobs.sources import Budget, Source
+from bskywordle.phrases import counted
+
+EXAMPLES = """Examples:
+
+bskywordle collect --all
+
+bskywordle collect 1500-1575 --source search
+
+bskywordle collect --follow"""
+
+
+def collect(
+    target: shared.Target = None,
+    follow: Annotated[
+        bool,
+        typer.Option(
+            "--follow",
+            help="Stay on Jetstream, about 1 GB a day, until stopped or past a limit that you set.",
+        ),
+    ] = False,
+    source: shared.SourceOption = Source.AUTO,
+    read_all: shared.ReadAll = False,
+    max_seconds: shared.MaxSeconds = None,
+    max_megabytes: shared.MaxMegabytes = None,
+    max_posts: shared.MaxPosts = None,
+    timezone: shared.Zone = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store shares from Bluesky without solving. It shows no word."""
+    budget = Budget.chosen(max_seconds, max_megabytes, max_posts, read_all or follow)
+    if not follow:
+        _collect(target, timezone, source, budget, as_json)
+    elif target or source is Source.SEARCH:
+        raise typer.BadParameter(
+            "--follow takes every puzzle from Jetstream. Leave out the puzzle and --source."
+        )
+    else:
+        _follow(budget, as_json)
+
+
+def _collect(
+    target: str | None, timezone: str | None, source: Source, budget: Budget, as_json: bool
+) -> None:
+    from bskywordle.cli.range_view import collections_table, show_range
+    from bskywordle.game.calendar import find_zone, todays_puzzle
+    from bskywordle.game.spellings import parse_puzzles
+    from bskywordle.jobs.collecting import Collector, collect_range
+    from bskywordle.store import open_store
+
+    puzzles = parse_puzzles(target or str(todays_puzzle(find_zone(timezone))))
+    with open_store() as store:
+        if len(puzzles) > 1:
+            run = collect_range(store, puzzles, source, budget)
+            show_range(run, collections_table, as_json)
+            raise typer.Exit(run.exit_code)
+        with Collector(store, source, budget) as collector:
+            report = collector.collect_and_report(puzzles[0])
+    if as_json:
+        print_json(report)
+    else:
+        shares = counted(report["shares"], "share")
+        print(f"The store has {shares} of puzzle {puzzles[0]}, {report['new']:,} new.")
+
+
+def _follow(budget: Budget, as_json: bool) -> None:
+    from bskywordle.jobs.streaming import follow
+    from bskywordle.jobs.tally import Stop, Tally
+    from bskywordle.store import open_store
+
+    def terminate(number: int, frame: object) -> None:
+        # For a service manager this is the ordinary way to end, and no failure.
+        raise KeyboardInterrupt(ExitCode.OK)
+
+    tally, code = Tally(Source.JETSTREAM), ExitCode.OK
+    before = signal.signal(signal.SIGTERM, terminate)
+    try:
+        with open_store() as store:
+            follow(store, budget, tally)
+    except KeyboardInterrupt as interrupt:
+        tally.stopped, code = Stop.SIGNAL, next(iter(interrupt.args), ExitCode.INTERRUPTED)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    if as_json:
+        print_json(tally.report())
+    else:
+        print(tally.summary())
+    raise typer.Exit(code)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog=EXAMPLES, rich_help_panel="Store")(collect)

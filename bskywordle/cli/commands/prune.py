@@ -1,0 +1,44 @@
+"""`bskywordle prune`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from bskywordle.cli.job_options import PUZZLES
+from bskywordle.cli.output import JsonFlag, print_json
+from bskywordle.phrases import counted
+
+EXAMPLES = """Examples:
+
+bskywordle prune
+
+bskywordle prune 1500-1575 --dry-run"""
+
+
+def prune(
+    target: Annotated[
+        str | None, typer.Argument(metavar=PUZZLES, help="The puzzles to check. By default, all.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count, and remove nothing.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Remove the shares whose posts were deleted from Bluesky."""
+    from bskywordle.game.calendar import newest_puzzle
+    from bskywordle.game.spellings import parse_puzzles
+    from bskywordle.jobs import pruning
+    from bskywordle.store import open_store
+
+    puzzles = parse_puzzles(target) if target else range(newest_puzzle() + 1)
+    with open_store() as store:
+        done = pruning.prune(store, puzzles, dry_run)
+    if as_json:
+        print_json(asdict(done))
+        return
+    removed = "nothing (--dry-run)" if dry_run else counted(done.shares_removed, "share")
+    checked = counted(done.posts_checked, "post")
+    print(f"Checked {checked}: {done.posts_gone:,} gone. Removed {removed}.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog=EXAMPLES, rich_help_panel="Store")(prune)

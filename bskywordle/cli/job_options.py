@@ -1,0 +1,77 @@
+"""The options that `solve`, `collect`, `prune` and `answers sync` share."""
+
+import math
+from typing import Annotated
+
+import typer
+
+from bskywordle.jobs.sources import MAX_MEGABYTES, MAX_POSTS, MAX_SECONDS, Source
+
+COLLECTING = "Collecting"
+PUZZLES = "[N | N-M | DATE]"
+
+
+def finite(value: float | None) -> float | None:
+    """A range check alone lets `nan` through."""
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter("give an ordinary number.")
+    return value
+
+
+Target = Annotated[
+    str | None,
+    typer.Argument(metavar=PUZZLES, help="The puzzle or puzzles. By default, today's."),
+]
+Zone = Annotated[
+    str | None,
+    typer.Option("--timezone", metavar="ZONE", help="Where it is today, such as Europe/Paris."),
+]
+SourceOption = Annotated[
+    Source,
+    typer.Option(
+        "--source",
+        help="auto is search if BSKYWORDLE_HANDLE and BSKYWORDLE_APP_PASSWORD are set, "
+        "and otherwise jetstream, which needs no account but holds only 36 hours.",
+        rich_help_panel=COLLECTING,
+    ),
+]
+ReadAll = Annotated[
+    bool,
+    typer.Option(
+        "--all",
+        help="Read the puzzle's whole window, which is over 1 GB on Jetstream.",
+        rich_help_panel=COLLECTING,
+    ),
+]
+MaxSeconds = Annotated[
+    float | None,
+    typer.Option(
+        "--max-seconds",
+        min=0,
+        callback=finite,
+        help="Stop reading Jetstream after this long.",
+        show_default=str(MAX_SECONDS),
+        rich_help_panel=COLLECTING,
+    ),
+]
+MaxMegabytes = Annotated[
+    float | None,
+    typer.Option(
+        "--max-mb",
+        min=0,
+        callback=finite,
+        help="Stop reading Jetstream after this many megabytes.",
+        show_default=str(MAX_MEGABYTES),
+        rich_help_panel=COLLECTING,
+    ),
+]
+MaxPosts = Annotated[
+    int | None,
+    typer.Option(
+        "--max-posts",
+        min=1,
+        help="Stop searching after this many posts.",
+        show_default=f"{MAX_POSTS:,}",
+        rich_help_panel=COLLECTING,
+    ),
+]

@@ -1,0 +1,60 @@
+"""Removing the shares of deleted posts and accounts, and keeping them out.
+
+The stream is read out of order, and by several jobs, so a delete can come before its post.
+Each is therefore remembered for a while, as a fingerprint. Nearly all are of posts that hold no
+share, and cost two index look-ups and one small row.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from bskywordle.game.shares import ShareRecord
+from bskywordle.store.database import Store, transaction
+
+
+def remove_shares(store: Store, names: Iterable[str]) -> int:
+    """Remove the shares that have any of these post URIs or account tokens, and count them."""
+    with transaction(store):
+        return store.executemany(
+            "DELETE FROM shares WHERE uri = :name OR account = :name",
+            ({"name": name} for name in names),
+        ).rowcount
+
+
+def remember_deletions(store: Store, deleted: Mapping[str, datetime]) -> None:
+    with transaction(store):
+        store.executemany(
+            "INSERT INTO deletions VALUES (?, ?)"
+            " ON CONFLICT DO UPDATE SET deleted_at = max(deleted_at, excluded.deleted_at)",
+            ((_fingerprint(name), time.timestamp()) for name, time in deleted.items()),
+        )
+
+
+def forget_deletions(store: Store, before: datetime) -> None:
+    with transaction(store):
+        store.execute("DELETE FROM deletions WHERE deleted_at < ?", (before.timestamp(),))
+
+
+def was_deleted(store: Store, record: ShareRecord) -> bool:
+    """Whether the post or its account is known to be gone. A post written anew since is not."""
+    posted_at = record.posted_at.timestamp() if record.posted_at else 0
+    row = store.execute(
+        "SELECT 1 FROM deletions WHERE fingerprint IN (?, ?) AND deleted_at >= ?",
+        (_fingerprint(record.uri or ""), _fingerprint(record.account or ""), posted_at),
+    ).fetchone()
+    return row is not None
+
+
+def post_uris(store: Store, puzzles: range) -> list[str]:
+    """The Bluesky URIs of those puzzles' real shares, newest puzzle first."""
+    rows = store.execute(
+        "SELECT uri FROM shares WHERE uri LIKE 'at://%' AND NOT simulated"
+        " AND puzzle >= ? AND puzzle < ? GROUP BY uri ORDER BY max(puzzle) DESC",
+        (puzzles.start, puzzles.stop),
+    )
+    return [row["uri"] for row in rows]
+
+
+def _fingerprint(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)

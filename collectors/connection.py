@@ -1,0 +1,142 @@
+"""Queries to Bluesky through the SDK, with retries, rate limits and one login across runs."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx
+from atproto_client import Client, Session, SessionEvent
+from atproto_client.exceptions import RequestErrorBase
+from atproto_client.models.base import ParamsModelBase
+from atproto_client.request import Request
+from atproto_core.exceptions import AtProtocolError
+
+from bskywordle.collectors.identity import digest
+from bskywordle.collectors.retrying import TransientError, asked_wait, persist, wait_out_rate_limit
+from bskywordle.collectors.services import HOW_TO_LOG_IN, Login, host_of, service_address
+from bskywordle.errors import LoginError, ServiceError
+from bskywordle.folders import home_folder, replacing
+
+T = TypeVar("T")
+
+TIMEOUT = httpx.Timeout(20.0, connect=5.0)
+_SESSION_ERRORS = ("ExpiredToken", "InvalidToken", "AccountTakedown", "AccountDeactivated")
+
+
+class _RefusedError(Exception):
+    """The server understood and said no, so the same request is not worth repeating."""
+
+    def __init__(self, status: int, name: str) -> None:
+        super().__init__(f"{status} {name}".strip())
+        self.about_login = status != 400 or name in _SESSION_ERRORS
+
+
+def session_path() -> Path:
+    return home_folder() / "session.json"
+
+
+@contextmanager
+def connect(login: Login | None) -> Iterator["Connection"]:
+    """A connection that logs in, if it must, on its first query."""
+    with closing(Request(timeout=TIMEOUT)) as request:
+        yield Connection(request, login)
+
+
+class Connection:
+    def __init__(self, request: Request, login: Login | None) -> None:
+        self._login = login
+        self._address = service_address(logged_in=login is not None)
+        self._service = f"Bluesky ({host_of(self._address)})"
+        self._owner = digest("session", self._address, login and login.handle.lower())
+        self._client = Client(self._address, request)
+        self._client.on_session_change(self._save_session)
+        self._ready = login is None or self._resume_session()
+        self._hold_until = 0.0
+
+    def query_posts(self, method: str, params: ParamsModelBase) -> dict[str, Any]:
+        """A reply that has a list of `posts`, as plain data, so that no odd post can spoil it."""
+        wait_out_rate_limit(self._hold_until - time.monotonic(), self._service)
+        if not self._ready:
+            self._log_in()
+        try:
+            try:
+                return self._persist(lambda: self._query(method, params))
+            except _RefusedError as refusal:
+                if not (refusal.about_login and self._login):
+                    raise
+            self._log_in()
+            return self._persist(lambda: self._query(method, params))
+        except _RefusedError as refusal:
+            if refusal.about_login:
+                raise LoginError(
+                    f"{self._service} denied access ({refusal}). {HOW_TO_LOG_IN}"
+                ) from None
+            raise ServiceError(
+                f"{self._service} rejected the request ({refusal}). "
+                "Try again later, or upgrade bskywordle."
+            ) from None
+
+    def _query(self, method: str, params: ParamsModelBase) -> dict[str, Any]:
+        response = self._client.invoke_query(method, params, output_encoding="application/json")
+        reply = response.content
+        if not isinstance(reply, dict) or not isinstance(reply.get("posts"), list):
+            raise TransientError("sent an unreadable reply")
+        self._hold_until = time.monotonic() + asked_wait(response.status_code, response.headers)
+        return reply
+
+    def _persist(self, call: Callable[[], T]) -> T:
+        return persist(lambda: _classified(call), self._service)
+
+    def _log_in(self) -> None:
+        if not (login := self._login):
+            return
+        # A saved session may have moved the client to a PDS that the account has since left.
+        self._client.update_base_url(self._address)
+        try:
+            self._persist(
+                lambda: self._client.login(login.handle, login.password, fetch_bsky_profile=False)
+            )
+        except _RefusedError as refusal:
+            raise LoginError(
+                f"{self._service} refused the login of {login.handle} ({refusal}). {HOW_TO_LOG_IN}"
+            ) from None
+        self._ready = True
+
+    def _resume_session(self) -> bool:
+        """Adopt the saved session, if it is whole and belongs to this handle and service."""
+        try:
+            saved = json.loads(session_path().read_bytes())
+            session = Session.decode(saved["session"])
+            if saved["owner"] != self._owner or not session.access_jwt_payload.exp:
+                return False
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, AtProtocolError):
+            return False
+        self._client.login(session_string=session.encode(), fetch_bsky_profile=False)
+        return True
+
+    def _save_session(self, event: SessionEvent, session: Session) -> None:
+        if event is not SessionEvent.IMPORT:
+            with replacing(session_path()) as file:
+                file.write(json.dumps({"owner": self._owner, "session": session.encode()}).encode())
+
+
+def _classified(call: Callable[[], T]) -> T:
+    """Sort the SDK's errors into passing and final. Their own text can quote a token."""
+    try:
+        return call()
+    except RequestErrorBase as error:
+        if error.response is None:
+            raise TransientError("could not be reached") from None
+        status = error.response.status_code
+        if status in (400, 401, 403):
+            name = getattr(error.response.content, "error", None)
+            raise _RefusedError(status, name[:60] if isinstance(name, str) else "") from None
+        wait = asked_wait(status, error.response.headers)
+        raise TransientError(f"answered {status}", wait) from None
+    except httpx.HTTPError:
+        raise TransientError("dropped the connection") from None
+    except (ValueError, AtProtocolError):
+        raise TransientError("sent an unreadable reply") from None

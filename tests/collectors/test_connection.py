@@ -1,0 +1,209 @@
+import os
+import time
+from email.utils import formatdate
+
+import httpx
+import pytest
+from atproto_client.models.app.bsky.feed.search_posts import Params
+
+from bskywordle.collectors import retrying
+from bskywordle.collectors.connection import connect, session_path
+from bskywordle.collectors.services import find_login
+from bskywordle.errors import InputError, LoginError, ServiceError
+from tests.scripted.posts import OLD_PUZZLE, shares
+from tests.scripted.web import PASSWORD, Reply, drop, error, page
+
+pytest_plugins = ["tests.scripted.fixtures"]
+
+PARAMS = Params(q="Wordle", limit=100, since="2021-01-01T00:00:00Z", until="2030-01-01T00:00:00Z")
+REAL_FIRST_WAIT = retrying.FIRST_WAIT_SECONDS
+PASSING_FAULTS = {
+    "429": error(429),
+    "502": error(502),
+    "404": error(404),
+    "500": error(500),
+    "503": Reply(503, b"<html>Down</html>", content_type="text/html"),
+    "504": error(504),
+    "dropped connection": drop,
+    "short body": Reply(body=b'{"posts": [', missing_bytes=50),
+    "broken JSON": Reply(body=b'{"posts": [{'),
+    "HTML": Reply(body=b"<html>Welcome to the hotel</html>", content_type="text/html"),
+    "other JSON": Reply(body={"posts": None}),
+}
+
+
+@pytest.fixture(autouse=True)
+def _one_post(pds):
+    pds.posts = shares(OLD_PUZZLE, 1)
+
+
+@pytest.fixture
+def sleeps(monkeypatch):
+    asked = []
+    monkeypatch.setattr(time, "sleep", asked.append)
+    return asked
+
+
+def query(times=1):
+    with connect(find_login()) as connection:
+        replies = [
+            connection.query_posts("app.bsky.feed.searchPosts", PARAMS) for _ in range(times)
+        ]
+    return len(replies[-1]["posts"])
+
+
+@pytest.mark.parametrize("method", ["search", "login"])
+@pytest.mark.parametrize("fault", PASSING_FAULTS)
+def test_a_fault_that_passes_costs_nothing(pds, method, fault):
+    pds.script[method] += [PASSING_FAULTS[fault]] * 5
+    assert query() == 1
+    assert len(pds.calls[method]) == 6
+
+
+@pytest.mark.parametrize("fault", PASSING_FAULTS)
+def test_a_fault_that_stays_is_an_outage(pds, fault):
+    pds.script["search"] += [PASSING_FAULTS[fault]] * 6
+    with pytest.raises(ServiceError, match=r"Bluesky \(127.0.0.1:\d+\) .* after 6 tries"):
+        query()
+
+
+def test_no_answer_is_tried_again(pds, monkeypatch):
+    monkeypatch.setattr("bskywordle.collectors.connection.TIMEOUT", httpx.Timeout(0.5))
+    pds.script["search"].append(pds.hang)
+    assert query() == 1
+
+
+def test_a_refusing_host_fails_after_growing_waits_well_within_30_seconds(
+    monkeypatch, closed_port, sleeps
+):
+    monkeypatch.setenv("BSKYWORDLE_SERVICE_URL", f"http://127.0.0.1:{closed_port}")
+    monkeypatch.setattr(retrying, "FIRST_WAIT_SECONDS", REAL_FIRST_WAIT)
+    with pytest.raises(ServiceError, match="could not be reached"):
+        query()
+    assert len(sleeps) == 5
+    assert sleeps == sorted(sleeps)
+    assert 10 < sum(sleeps) < 20
+
+
+def test_a_bad_request_is_not_repeated(pds):
+    pds.script["search"].append(error(400, "InvalidRequest"))
+    with pytest.raises(ServiceError, match="400 InvalidRequest"):
+        query()
+    assert (len(pds.calls["search"]), len(pds.calls["login"])) == (1, 1)
+
+
+@pytest.mark.parametrize("denial", [error(401), Reply(403, b"<html>", content_type="text/html")])
+def test_a_denial_gets_one_new_login(pds, denial):
+    pds.script["search"].append(denial)
+    assert query() == 1
+    pds.script["search"] += [denial] * 2
+    with pytest.raises(LoginError, match="denied access"):
+        query()
+    assert len(pds.calls["login"]) == 3
+
+
+def test_a_wrong_password_is_tried_once_and_never_shown(pds, monkeypatch):
+    monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", "wrong-secret")
+    with pytest.raises(LoginError, match="app-passwords") as raised:
+        query()
+    assert "wrong-secret" not in f"{raised.value} {find_login()}"
+    assert len(pds.calls["login"]) == 1
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        lambda: {"retry_after": 40},
+        lambda: {"retry_after": formatdate(time.time() + 40, usegmt=True)},
+        lambda: {"ratelimit_reset": int(time.time()) + 40},
+        lambda: {"retry_after": "nan", "ratelimit_reset": int(time.time()) + 40},
+    ],
+)
+def test_a_rate_limit_is_waited_out(pds, sleeps, headers):
+    pds.script["search"].append(lambda call: error(429, **headers()))
+    assert query() == 1
+    assert 30 < sum(sleeps) < 41
+
+
+def test_the_last_request_of_a_quota_is_followed_by_a_wait(pds, sleeps):
+    reset = int(time.time()) + 60
+    pds.script["search"] += [
+        page([], ratelimit_remaining=1, ratelimit_reset=reset),
+        page([], ratelimit_remaining=0, ratelimit_reset=reset),
+    ]
+    assert query(times=3) == 1
+    assert sleeps == [pytest.approx(55, abs=6)]
+
+
+def test_a_daily_limit_is_reported_and_not_waited_for(pds, sleeps):
+    pds.script["login"].append(error(429, retry_after=7200))
+    with pytest.raises(ServiceError, match="120 minutes"):
+        query()
+    assert not sleeps
+
+
+def test_one_login_serves_many_runs_from_a_private_file(pds):
+    assert [query(), query(), query()] == [1, 1, 1]
+    assert len(pds.calls["login"]) == 1
+    assert PASSWORD not in session_path().read_text()
+    assert os.name == "nt" or session_path().stat().st_mode & 0o777 == 0o600
+
+
+def test_a_refreshed_session_is_saved(pds):
+    pds.access_seconds = 60
+    query()
+    pds.access_seconds = 7200
+    query()
+    refreshes = len(pds.calls["refresh"])
+    query()
+    assert len(pds.calls["refresh"]) == refreshes > 0
+    assert len(pds.calls["login"]) == 1
+
+
+@pytest.mark.parametrize("access_seconds", [60, 7200])
+def test_a_revoked_session_is_replaced(pds, access_seconds):
+    pds.access_seconds = access_seconds
+    query()
+    pds.tokens.clear()
+    assert query() == 1
+    assert len(pds.calls["login"]) == 2
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda saved: b"",
+        lambda saved: b"\xff\xfe\x00",
+        lambda saved: b"[]",
+        lambda saved: b'{"session": 5}',
+        lambda saved: saved.replace(b".ey", b".!"),
+        lambda saved: saved.replace(b":::", b":"),
+    ],
+)
+def test_a_damaged_session_file_is_replaced(pds, damage):
+    query()
+    session_path().write_bytes(damage(session_path().read_bytes()))
+    assert query() == 1
+    assert len(pds.calls["login"]) == 2
+
+
+def test_another_handle_does_not_get_the_saved_session(monkeypatch):
+    query()
+    monkeypatch.setenv("BSKYWORDLE_HANDLE", "other.test")
+    with pytest.raises(LoginError):
+        query()
+
+
+def test_half_a_login_names_the_other_half(monkeypatch):
+    monkeypatch.delenv("BSKYWORDLE_HANDLE")
+    with pytest.raises(LoginError, match="BSKYWORDLE_HANDLE is not set"):
+        find_login()
+
+
+@pytest.mark.parametrize(
+    "address", ["127.0.0.1", "ws://127.0.0.1", "http://127.0.0.1:x", "http://"]
+)
+def test_a_bad_address_names_its_variable(monkeypatch, address):
+    monkeypatch.setenv("BSKYWORDLE_SERVICE_URL", address)
+    with pytest.raises(InputError, match="BSKYWORDLE_SERVICE_URL"):
+        query()

@@ -1,0 +1,137 @@
+from datetime import timedelta
+
+import pytest
+
+from bskywordle.collectors.identity import account_token
+from bskywordle.collectors.jetstream import Position, read_stream
+from bskywordle.collectors.services import jetstream_address
+from bskywordle.errors import ServiceError
+from tests.scripted import stream
+from tests.scripted.posts import Post, ago, live_puzzle, shares
+
+pytest_plugins = ["tests.scripted.fixtures"]
+
+
+@pytest.fixture
+def posts(jetstream):
+    made = shares(live_puzzle(), 30, ago(minutes=30))
+    jetstream.post(made)
+    return made
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("bskywordle.collectors.jetstream.SILENCE_SECONDS", 0.5)
+
+
+def read(start=None, until=None):
+    start = start or Position(ago(hours=1))
+    return list(read_stream(jetstream_address(), start, until or ago(minutes=1)))
+
+
+def uris(batches):
+    return [record.uri for batch in batches for record in batch.harvest.records]
+
+
+def assert_read_once(batches, posts):
+    assert uris(batches) == [post.uri for post in posts]
+    assert sum(batch.harvest.posts_read for batch in batches) == len(posts)
+
+
+def test_compressed_and_plain_frames_give_the_same_shares(jetstream, posts):
+    packed = read()
+    jetstream.compresses = False
+    plain = read()
+    assert_read_once(packed, posts)
+    assert_read_once(plain, posts)
+    assert ["zstdDictionary" in query for query in jetstream.queries] == [True, False]
+    assert 0 < sum(batch.size for batch in packed) < sum(batch.size for batch in plain) / 2
+
+
+def test_asks_for_posts_and_accounts_from_a_time_until_a_time(jetstream, posts):
+    batches = read(Position(posts[10].at), posts[20].at)
+    assert_read_once(batches, posts[10:20])
+    assert batches[-1].position.time == posts[20].at
+    [query] = jetstream.queries
+    assert (query["collections"], query["kinds"]) == (["app.bsky.feed.post"], ["commit", "account"])
+    assert jetstream.cursors == [round(posts[10].at.timestamp() * 1e6)]
+
+
+@pytest.mark.parametrize("ending", [stream.close, stream.cut, stream.too_slow, stream.stall])
+def test_goes_on_from_the_last_event_however_a_connection_ends(jetstream, posts, ending, impatient):
+    jetstream.endings += [(4, ending)] * (2 if ending is stream.stall else 8)
+    assert_read_once(read(), posts)
+    assert jetstream.cursors[1] in [event["seq"] for event in jetstream.events[:4]]
+
+
+@pytest.mark.parametrize(
+    "refusal", [(503, "Unavailable"), (429, "RateLimit"), (400, "UnknownZstdDictionary")]
+)
+def test_refusals_that_pass_cost_nothing(jetstream, posts, refusal):
+    jetstream.refusals += [stream.refusal(*refusal) for _ in range(5)]
+    assert_read_once(read(), posts)
+
+
+def test_a_dictionary_that_is_always_refused_is_given_up(jetstream, posts):
+    jetstream.refusals.append(stream.refusal(400, "UnknownZstdDictionary"))
+    assert_read_once(read(), posts)
+    assert ["zstdDictionary" in query for query in jetstream.queries] == [True, False]
+
+
+def test_a_host_that_refuses_connections_is_an_outage(brisk):
+    with pytest.raises(ServiceError, match=r"Jetstream .* could not be reached, after 6 tries"):
+        read()
+
+
+def test_an_endless_stream_outlasts_a_long_outage(jetstream, posts):
+    jetstream.endings.append((10, stream.close))
+    found = []
+    for batch in read_stream(jetstream_address(), Position(ago(hours=1)), endless=True):
+        if not found and batch.harvest.records:
+            jetstream.refusals += [stream.refusal(503, "Down") for _ in range(8)]
+        found += uris([batch])
+        if len(found) >= len(posts):
+            break
+    assert found == [post.uri for post in posts]
+    assert len(jetstream.queries) == 10
+
+
+@pytest.mark.parametrize("ending", [stream.close, stream.stall])
+def test_a_server_with_nothing_more_ends_the_read(jetstream, posts, ending, impatient):
+    jetstream.endings += [(30, ending), *[(1, ending)] * 5]
+    batches = read()
+    assert_read_once(batches, posts)
+    assert batches[-1].position.time == posts[-1].at
+
+
+def test_a_stale_sequence_number_falls_back_to_the_time(jetstream, posts):
+    jetstream.oldest = jetstream.events[20]["seq"]
+    batches = read(Position(posts[5].at, jetstream.events[5]["seq"]))
+    assert_read_once(batches, posts[20:])
+    assert any(batch.skipped for batch in batches)
+
+
+def test_a_sequence_number_from_a_rebuilt_server_falls_back_to_the_time(posts):
+    assert_read_once(read(Position(posts[5].at, 10**9)), posts[5:])
+
+
+def test_odd_frames_and_posts_cost_nothing(jetstream):
+    posts = shares(live_puzzle(), 3, ago(minutes=30))
+    image = {"alt": "", "aspectRatio": {"width": 0, "height": 0}}
+    posts[1].extra["embed"] = {"$type": "app.bsky.embed.images", "images": [image]}
+    jetstream.junk = ["{", "[]", b"\x00\x01", "", '{"$type": "message", "payload": {"seq": "x"}}']
+    jetstream.post([posts[0], Post(None, posts[0].at), posts[1]])
+    jetstream.add({"$type": "something#new", "time": posts[1].at.isoformat()})
+    jetstream.post(posts[2:])
+    assert uris(read()) == [post.uri for post in posts]
+
+
+def test_deleted_posts_and_accounts_are_reported(jetstream, posts):
+    at = posts[-1].at + timedelta(seconds=1)
+    jetstream.add(
+        stream.deleted(posts[0], at),
+        stream.account_changed(posts[1].did, "deleted", at),
+        stream.account_changed(posts[2].did, "deactivated", at),
+    )
+    deleted = {name: time for batch in read() for name, time in batch.harvest.deleted.items()}
+    assert deleted == {posts[0].uri: at, account_token(posts[1].did): at}

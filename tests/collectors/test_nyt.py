@@ -1,0 +1,56 @@
+import pytest
+
+from bskywordle.collectors.nyt import fetch_answers
+from bskywordle.errors import InputError, ServiceError
+from bskywordle.game.answers import Answer
+from bskywordle.game.calendar import newest_puzzle
+from tests.scripted.web import Reply, drop, error
+
+pytest_plugins = ["tests.scripted.fixtures"]
+
+
+def test_an_answer_and_an_unpublished_day(nyt):
+    nyt.words = {1575: "Crane"}
+    assert list(fetch_answers([1575, 1576])) == [Answer(1575, "crane"), None]
+    assert nyt.calls["word"][0].path == "/svc/wordle/v2/2025-10-11.json"
+
+
+def test_the_earliest_records_have_no_number(nyt):
+    nyt.script["word"].append(
+        Reply(body={"id": 1, "solution": "crane", "print_date": "2021-06-19"})
+    )
+    assert list(fetch_answers([0])) == [Answer(0, "crane")]
+
+
+def test_a_future_answer_is_never_asked_for(nyt):
+    with pytest.raises(InputError):
+        list(fetch_answers([newest_puzzle() + 2]))
+    assert nyt.asked == []
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        drop,
+        error(429),
+        error(503),
+        Reply(body=b"<html>"),
+        Reply(body=[]),
+        Reply(body={"solution": "\x1b[2Jx"}),
+        Reply(body={"solution": "slate", "print_date": "2025-10-12"}),
+        Reply(body={"solution": "slate", "days_since_launch": 1574}),
+    ],
+)
+def test_nonsense_is_never_taken_for_an_answer(nyt, fault):
+    nyt.words = {1575: "crane"}
+    nyt.script["word"] += [fault] * 3
+    with pytest.raises(ServiceError, match="NYT"):
+        list(fetch_answers([1575], tries=2))
+    assert list(fetch_answers([1575], tries=2)) == [Answer(1575, "crane")]
+
+
+def test_a_refusal_is_not_pressed(nyt):
+    nyt.script["word"].append(error(403))
+    with pytest.raises(ServiceError, match="403"):
+        list(fetch_answers([1575]))
+    assert nyt.asked == [1575]

@@ -1,0 +1,201 @@
+"""A PDS with search, and the NYT endpoint."""
+
+import base64
+import json
+import threading
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+from bskywordle.game.calendar import puzzle_on
+from tests.scripted.posts import stamp
+
+HANDLE, PASSWORD = "reader.test", "abcd-efgh-ijkl-mnop"
+
+
+@dataclass
+class Reply:
+    status: int = 200
+    body: object = b""
+    headers: dict = field(default_factory=dict)
+    content_type: str = "application/json"
+    missing_bytes: int = 0
+
+
+def error(status, name="Failure", **headers):
+    named = {key.replace("_", "-"): str(value) for key, value in headers.items()}
+    return Reply(status, {"error": name, "message": "scripted"}, named)
+
+
+def drop(call):
+    """Close the connection without a word."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        url = urlsplit(self.path)
+        token = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        reply = self.server.owner.answer(Call(url.path, parse_qs(url.query), token, body))
+        if reply is None:
+            return
+        data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        self.send_response(reply.status)
+        length = len(data) + reply.missing_bytes
+        for name, value in (
+            {"Content-Type": reply.content_type, "Content-Length": length} | reply.headers
+        ).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def do_POST(self):
+        self.do_GET()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@dataclass
+class Call:
+    path: str
+    query: dict
+    token: str
+    body: bytes
+
+    def param(self, name, default=None):
+        return self.query.get(name, [default])[0]
+
+
+class WebServer:
+    """`script[method]` holds replies, or functions of the call, to give before the normal ones."""
+
+    def __init__(self):
+        self.script = defaultdict(deque)
+        self.calls = defaultdict(list)
+        self.closing = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.owner = self
+        self._server.handle_error = lambda *arguments: None  # Clients get killed on purpose.
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, call):
+        method = self.method_of(call)
+        self.calls[method].append(call)
+        step = self.script[method].popleft() if self.script[method] else getattr(self, method)
+        return step(call) if callable(step) else step
+
+    def hang(self, call):
+        self.closing.wait()
+
+
+class Nyt(WebServer):
+    def __init__(self):
+        super().__init__()
+        self.words = {}
+
+    @property
+    def asked(self):
+        return [puzzle_on(self._day(call)) for call in self.calls["word"]]
+
+    def method_of(self, call):
+        return "word"
+
+    def word(self, call):
+        day = self._day(call)
+        if (puzzle := puzzle_on(day)) not in self.words:
+            return Reply(404, {"status": "ERROR"})
+        record = {"id": 7, "solution": self.words[puzzle], "print_date": day.isoformat()}
+        return Reply(body=record | {"days_since_launch": puzzle, "editor": "An Editor"})
+
+    def _day(self, call):
+        return date.fromisoformat(call.path.removeprefix("/svc/wordle/v2/").removesuffix(".json"))
+
+
+class Pds(WebServer):
+    """Search honours `since` and `until`, gives the latest first, and stops at `cap` hits."""
+
+    _METHODS = (
+        ("createSession", "login"),
+        ("refreshSession", "refresh"),
+        ("searchPosts", "search"),
+        ("getPosts", "get_posts"),
+    )
+
+    def __init__(self):
+        super().__init__()
+        self.posts = []
+        self.cap = None
+        self.access_seconds = 7200
+        self.tokens = set()
+        self._offsets = {}
+
+    def method_of(self, call):
+        return dict(self._METHODS)[call.path.rpartition(".")[2]]
+
+    def login(self, call):
+        sent = json.loads(call.body)
+        if (sent["identifier"], sent["password"]) != (HANDLE, PASSWORD):
+            return error(401, "AuthenticationRequired")
+        return self._session()
+
+    def refresh(self, call):
+        return self._session() if call.token in self.tokens else error(400, "ExpiredToken")
+
+    def search(self, call):
+        if not call.token:
+            return Reply(403, b"<html>Forbidden</html>", content_type="text/html")
+        if call.token not in self.tokens:
+            return error(400, "InvalidToken")
+        since, until = (datetime.fromisoformat(call.param(name)) for name in ("since", "until"))
+        hits = [post for post in self.posts if since <= post.at < until]
+        hits = sorted(hits, key=lambda post: post.at, reverse=True)[: self.cap]
+        start = self._offsets[call.param("cursor")] if call.param("cursor") else 0
+        end = start + min(int(call.param("limit")), 100)
+        cursor = None
+        if end < len(hits):
+            cursor = f"opaque+/= {len(self._offsets)} {threading.get_ident()}"
+            self._offsets[cursor] = end
+        return page(hits[start:end], cursor)
+
+    def get_posts(self, call):
+        if len(call.query["uris"]) > 25:
+            return error(400, "InvalidRequest")
+        return page([post for post in self.posts if post.uri in call.query["uris"]])
+
+    def _session(self):
+        access, refresh = self._token(self.access_seconds), self._token(90 * 86400)
+        identity = {"handle": HANDLE, "did": "did:plc:reader"}
+        return Reply(body=identity | {"accessJwt": access, "refreshJwt": refresh})
+
+    def _token(self, seconds):
+        claims = {"sub": "did:plc:reader", "exp": int(time.time()) + seconds}
+        parts = ({"alg": "none"}, claims | {"jti": str(time.time_ns())}, "signature")
+        encoded = (base64.urlsafe_b64encode(json.dumps(part).encode()) for part in parts)
+        token = ".".join(part.decode().rstrip("=") for part in encoded)
+        self.tokens.add(token)
+        return token
+
+
+def view(post):
+    return {
+        "uri": post.uri,
+        "cid": "bafyreib2rxk3rybk3aobmv5cjuql3bm2twh4jo5uxgf5kpqcsgz7soitae",
+        "author": {"did": post.did, "handle": "someone.test"},
+        "record": post.record,
+        "indexedAt": stamp(post.at),
+    }
+
+
+def page(posts, cursor=None, **headers):
+    body = {"posts": [view(post) for post in posts]} | ({"cursor": cursor} if cursor else {})
+    return Reply(body=body, headers={key.replace("_", "-"): headers[key] for key in headers})
