@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from bskywordle.errors import InputError
-from bskywordle.game.words import allowed_words
+from bskywordle.game.words import allowed_words, word_letters
 from bskywordle.play.clues import Clues
 from bskywordle.play.letters import blended_shares
 from bskywordle.play.loops import Floats, Indices
@@ -136,6 +136,6 @@ def _rank(position: Position, rank: Rank, weight: float) -> tuple[Indices, Indic
     else:
         guesses = position.words
         mix = {"slot": 0.0, "elimination": 1.0, "blend": weight}[rank]
-        scores = blended_shares(position.letters[guesses], mix)
+        scores = blended_shares(word_letters()[guesses], mix)
     order, ranks = ranked(scores, position.chances()[guesses])
     return guesses[order], ranks, scores[order]

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from bskywordle.errors import InputError
 from bskywordle.game.patterns import WORD_LENGTH
-from bskywordle.game.words import is_original
+from bskywordle.game.words import is_original, word_letters
 from bskywordle.play.clues import Clues
-from bskywordle.play.letters import ALPHABET, Letters, presence
+from bskywordle.play.letters import ALPHABET, VOWELS, Letters, presence
 from bskywordle.play.loops import Floats
 from bskywordle.play.position import Position
 from bskywordle.play.priors import checked_prior
 
-_VOWELS = [ALPHABET.index(vowel) for vowel in "aeiou"]
+_VOWELS = [ALPHABET.index(vowel) for vowel in VOWELS]
 _VOWEL_COUNTS = (
     "no vowel",
     "one vowel",
@@ -58,7 +58,7 @@ def give_hints(clues: Clues, level: int = 1, *, prior: Floats | None = None) -> 
     rivals[0] = False
     fitting = np.ones(len(rivals), dtype=np.bool_)
     hints: list[Hint] = []
-    for text, true_of in _statements(position.letters[position.words]):
+    for text, true_of in _statements(word_letters()[position.words]):
         if (fitting & ~true_of).any() and (fitting & true_of & rivals).any():
             fitting &= true_of
             hints.append(Hint(len(hints) + 1, text, min(1.0, float(position.weights @ true_of))))

@@ -7,6 +7,7 @@ from bskywordle.game.patterns import WORD_LENGTH
 from bskywordle.play.loops import Floats, Indices
 
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
+VOWELS = "aeiou"
 
 Letters = NDArray[np.uint8]
 

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from bskywordle.game.cache import cached_table, fingerprint
 from bskywordle.game.patterns import CODES, WORD_LENGTH
-from bskywordle.game.rules import spell
+from bskywordle.game.tables import feedback_table
+from bskywordle.game.words import word_letters
 from bskywordle.play.letters import positional_scores
 from bskywordle.play.loops import Codes, Floats, Indices, group_sizes, random_play_lengths
+from bskywordle.play.position import columns_of
 from bskywordle.play.simulator import LOST_GAME_GUESSES
-from bskywordle.play.words import WordList
 from bskywordle.terminal import track
 
 _METHOD_VERSION = "1"  # Raise it when a figure's definition changes, to retire cached tables.
@@ -36,25 +37,25 @@ _FIGURES = np.dtype(
 )
 
 
-def opener_figures(words: WordList) -> NDArray[np.void]:
-    """A record for each of the list's guesses."""
-    key = fingerprint(_METHOD_VERSION, spell(words.guesses), spell(words.answers))
-    return cached_table("opener_figures", key, lambda: _build(words))
+def opener_figures(answers: Indices) -> NDArray[np.void]:
+    """A record for each allowed word."""
+    key = fingerprint(_METHOD_VERSION, word_letters(), answers)
+    return cached_table("opener_figures", key, lambda: _build(answers))
 
 
-def _build(words: WordList) -> NDArray[np.void]:
-    codes, total = words.codes(), len(words.answers)
+def _build(answers: Indices) -> NDArray[np.void]:
+    codes, total = columns_of(feedback_table(), answers), len(answers)
     figures = np.zeros(len(codes), dtype=_FIGURES)
     sizes = group_sizes(codes)
     shares = sizes / total
-    figures["positional_score"] = positional_scores(spell(words.guesses), spell(words.answers))
+    figures["positional_score"] = positional_scores(word_letters(), word_letters()[answers])
     figures["coverage"] = total - sizes[:, CODES["0" * WORD_LENGTH]]
     figures["median_left"] = _median_left(sizes, total)
     figures["expected_left"] = (sizes * shares).sum(axis=1)
     figures["worst_case"] = sizes.max(axis=1)
     figures["entropy"] = (shares * np.log2(total / np.maximum(sizes, 1))).sum(axis=1)
     figures["eliminated"] = 1 - figures["expected_left"] / total
-    lengths = _game_lengths(codes, codes[words.answer_rows()])
+    lengths = _game_lengths(codes, codes[answers])
     figures["games"] = lengths.sum(axis=1)
     figures["win_rate"] = 1 - lengths[:, -1] / figures["games"]
     figures["mean_guesses"] = _mean_guesses(lengths)

@@ -9,18 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.errors import InputError
-from bskywordle.game.rules import feedback, spell
-from bskywordle.play.letters import ALPHABET, distinct_among, position_counts
+from bskywordle.game.patterns import PATTERNS
+from bskywordle.game.tables import feedback_table
+from bskywordle.game.words import allowed_words, word_letters
+from bskywordle.play.letters import ALPHABET, VOWELS, distinct_among, position_counts
 from bskywordle.play.loops import Floats, Indices
 from bskywordle.play.opener_figures import opener_figures
+from bskywordle.play.position import columns_of
 from bskywordle.play.ranking import ranked
-from bskywordle.play.words import WordList, five_letters
+from bskywordle.play.words import answer_indices, index_of
 
 Measure = Literal[
     "positional", "coverage", "median", "expected", "worst", "entropy", "simulated", "popularity"
 ]
 
-# Each measure's figure, and its sign where less is better.
+# Each measure's figure, with -1 where less is better.
 _FIGURES: dict[Measure, tuple[str, int]] = {
     "positional": ("positional_score", 1),
     "coverage": ("coverage", 1),
@@ -97,7 +100,7 @@ class LetterMix:
 
 def letter_positions(answers: Iterable[str] | None = None) -> dict[str, list[int]]:
     """For each letter, how many answers have it at each of the five positions."""
-    counts = position_counts(spell(WordList.of(answers).answers))
+    counts = position_counts(word_letters()[answer_indices(answers)])
     return dict(zip(ALPHABET, counts.T.tolist(), strict=True))
 
 
@@ -111,24 +114,27 @@ def rank_openers(
     """Every allowed word, or only the answers, from the best opener down."""
     if by not in get_args(Measure):
         raise InputError(f"{by!r} is not a measure. Choose from {', '.join(get_args(Measure))}.")
-    study = _Study(WordList.of(answers), answers_only)
-    rows, ranks = study.ranking(by)
-    return study.openers(rows[:limit], ranks[:limit])
+    listed = answer_indices(answers)
+    figures = opener_figures(listed)
+    words, ranks = _ranking(by, figures, _compared(listed, answers_only))
+    return _openers(words[:limit], ranks[:limit], figures, listed)
 
 
 def profile_opener(word: str, *, answers: Iterable[str] | None = None) -> OpenerProfile:
     """One opener's figures, its rank among all guesses by each measure, and what it leaves."""
-    words = WordList.of(answers)
-    row = words.row_of(word)
-    study = _Study(words, answers_only=False)
-    ranks = {by: study.rank_of(row, by) for by in get_args(Measure)}
+    opener, listed = index_of(word), answer_indices(answers)
+    figures = opener_figures(listed)
+    ranks = {}
+    for by in get_args(Measure):
+        words, places = _ranking(by, figures, _compared(listed, answers_only=False))
+        ranks[by] = int(places[words == opener][0])
     groups = defaultdict(list)
-    for answer in words.answers:
-        groups[feedback(words.guesses[row], answer)].append(answer)
+    for answer, code in zip(listed, feedback_table()[opener, listed], strict=True):
+        groups[PATTERNS[code]].append(allowed_words()[answer])
     sizes = Counter(map(len, groups.values()))
     return OpenerProfile(
-        opener=study.openers(np.array([row]), np.array([ranks["expected"]]))[0],
-        answers=len(words.answers),
+        opener=_openers(np.array([opener]), np.array([ranks["expected"]]), figures, listed)[0],
+        answers=len(listed),
         ranks=ranks,
         histogram={size: size * sizes[size] for size in sorted(sizes)},
         groups=[
@@ -149,18 +155,15 @@ def narrowest_guesses(
 
     An answer that is not on the list joins it.
     """
-    listed = WordList.of(answers)
-    row = listed.row_of(answer)
-    answer = five_letters(answer)
-    words = WordList.of((*listed.answers, answer))
-    rows = _rows(words, answers_only)
-    rows = rows[rows != row]
-    codes = words.codes()
-    left = (codes == codes[:, [words.answers.index(answer)]]).sum(axis=1)[rows]
-    order, ranks = ranked(-left, np.isin(rows, words.answer_rows()).astype(np.float64))
+    target = index_of(answer)
+    listed = np.union1d(answer_indices(answers), [target])
+    guesses = np.setdiff1d(_compared(listed, answers_only), [target])
+    codes = feedback_table()[:, target]
+    left = (columns_of(feedback_table(), listed) == codes[:, None]).sum(axis=1)
+    order, ranks = ranked(-left[guesses], np.isin(guesses, listed).astype(np.float64))
     return [
-        Narrowing(rank, word := words.guesses[rows[at]], feedback(word, answer), int(left[at]))
-        for at, rank in zip(order[:limit].tolist(), ranks.tolist(), strict=False)
+        Narrowing(rank, allowed_words()[guess], PATTERNS[codes[guess]], int(left[guess]))
+        for guess, rank in zip(guesses[order][:limit], ranks[:limit].tolist(), strict=True)
     ]
 
 
@@ -168,10 +171,10 @@ def letter_mixes(
     *, answers: Iterable[str] | None = None, answers_only: bool = False
 ) -> list[LetterMix]:
     """Simulated results by the opener's distinct vowels, and by how many of S, T and R it has."""
-    words = WordList.of(answers)
-    rows = _rows(words, answers_only)
-    figures, letters = opener_figures(words)[rows], spell(words.guesses)[rows]
-    vowels, consonants = distinct_among(letters, "aeiou"), distinct_among(letters, "str")
+    listed = answer_indices(answers)
+    words = _compared(listed, answers_only)
+    figures, letters = opener_figures(listed)[words], word_letters()[words]
+    vowels, consonants = distinct_among(letters, VOWELS), distinct_among(letters, "str")
     mixes = []
     for mix in sorted(set(zip(vowels.tolist(), consonants.tolist(), strict=True))):
         cell = figures[(vowels == mix[0]) & (consonants == mix[1])]
@@ -180,47 +183,34 @@ def letter_mixes(
     return mixes
 
 
-def _rows(words: WordList, answers_only: bool) -> Indices:
-    return words.answer_rows() if answers_only else np.arange(len(words.guesses))
+def _compared(listed: Indices, answers_only: bool) -> Indices:
+    return listed if answers_only else np.arange(len(allowed_words()))
 
 
-class _Study:
-    """The figures of the openers that are being compared."""
+def _popularity() -> Floats:
+    from bskywordle.models.registry import current_model
 
-    def __init__(self, words: WordList, answers_only: bool) -> None:
-        from bskywordle.models.registry import current_model
+    openers = current_model().openers
+    return openers / float(openers.sum())
 
-        real = current_model().openers
-        self.words = words
-        self.rows = _rows(words, answers_only)
-        self.figures: NDArray[np.void] = opener_figures(words)
-        self.popularity: Floats = np.pad(real / real.sum(), (0, len(words.guesses) - len(real)))
 
-    def ranking(self, by: Measure) -> tuple[Indices, Indices]:
-        if by == "popularity":
-            scores = self.popularity
-        else:
-            figure, sign = _FIGURES[by]
-            scores = sign * self.figures[figure]
-        order, ranks = ranked(scores[self.rows], -self.figures["expected_left"][self.rows])
-        return self.rows[order], ranks
+def _ranking(by: Measure, figures: NDArray[np.void], words: Indices) -> tuple[Indices, Indices]:
+    if by == "popularity":
+        scores = _popularity()
+    else:
+        figure, sign = _FIGURES[by]
+        scores = sign * figures[figure]
+    order, ranks = ranked(scores[words], -figures["expected_left"][words])
+    return words[order], ranks
 
-    def rank_of(self, row: int, by: Measure) -> int:
-        rows, ranks = self.ranking(by)
-        return int(ranks[rows == row][0])
 
-    def openers(self, rows: Indices, ranks: Indices) -> list[Opener]:
-        answers = frozenset(self.words.answers)
-        names = self.figures.dtype.names or ()
-        return [
-            Opener(
-                rank=rank,
-                word=(word := self.words.guesses[row]),
-                is_answer=word in answers,
-                popularity=float(self.popularity[row]),
-                **dict(zip(names, figures, strict=True)),
-            )
-            for row, rank, figures in zip(
-                rows.tolist(), ranks.tolist(), self.figures[rows].tolist(), strict=True
-            )
-        ]
+def _openers(
+    words: Indices, ranks: Indices, figures: NDArray[np.void], listed: Indices
+) -> list[Opener]:
+    names = figures.dtype.names or ()
+    columns = ranks, words, np.isin(words, listed), _popularity()[words], figures[words]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [
+        Opener(rank, allowed_words()[word], *traits, **dict(zip(names, values, strict=True)))
+        for rank, word, *traits, values in rows
+    ]

@@ -6,16 +6,13 @@ from dataclasses import dataclass, replace
 from os import cpu_count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bskywordle.game.cache import cached_table, fingerprint
 from bskywordle.game.patterns import MAX_GUESSES
-from bskywordle.game.rules import spell
 from bskywordle.game.tables import feedback_table
 from bskywordle.game.words import word_letters
 from bskywordle.play.clues import Clues
 from bskywordle.play.loops import Codes, Floats, Indices, entropies, still_playable
-from bskywordle.play.words import WordList, columns_of
 
 _FEW_WORDS = 400  # Up to here, the words' own columns fit in the processor's cache.
 
@@ -24,10 +21,8 @@ _FEW_WORDS = 400  # Up to here, the words' own columns fit in the processor's ca
 class Position:
     codes: Codes
     """Pattern codes as [guess, column]."""
-    letters: NDArray[np.uint8]
-    """Every guess, spelled."""
     words: Indices
-    """The possible answers, likeliest first, as rows of `codes`."""
+    """The possible answers, likeliest first, by index."""
     columns: Indices
     """The same words as columns of `codes`."""
     weights: Floats
@@ -42,24 +37,14 @@ class Position:
         words = left[np.argsort(-prior[left], kind="stable")]
         weights = prior[words] / prior[words].sum()
         guesses = clues.playable(hard_mode)
-        turns = clues.turns_left
-        table = feedback_table()
-        return cls(table, word_letters(), words, words, weights, guesses, turns, hard_mode)
+        return cls(feedback_table(), words, words, weights, guesses, clues.turns_left, hard_mode)
 
     @classmethod
-    def opening(cls, words: WordList, hard_mode: bool) -> "Position":
-        """The first turn, with every answer of the list as likely as the next."""
-        size = len(words.answers)
-        return cls(
-            codes=words.codes(),
-            letters=spell(words.guesses),
-            words=words.answer_rows(),
-            columns=np.arange(size),
-            weights=np.full(size, 1 / size),
-            guesses=np.arange(len(words.guesses)),
-            turns_left=MAX_GUESSES,
-            hard_mode=hard_mode,
-        )
+    def opening(cls, answers: Indices, hard_mode: bool) -> "Position":
+        """The first turn, with each of `answers` as likely as the next."""
+        codes = columns_of(feedback_table(), answers)
+        columns, weights = np.arange(len(answers)), np.full(len(answers), 1 / len(answers))
+        return cls(codes, answers, columns, weights, np.arange(len(codes)), MAX_GUESSES, hard_mode)
 
     @property
     def useful_guesses(self) -> Indices:
@@ -76,10 +61,9 @@ class Position:
         fits = self.patterns(guess) == code
         guesses = self.guesses[:most_guesses]
         if self.hard_mode:
-            guesses = still_playable(self.letters, self.guesses, guess, code, len(guesses))
+            guesses = still_playable(word_letters(), self.guesses, guess, code, len(guesses))
         return Position(
             self.codes,
-            self.letters,
             self.words[fits],
             self.columns[fits],
             self.weights[fits],
@@ -106,7 +90,7 @@ class Position:
         if len(self.words) < len(word_letters()):
             return self.for_each(guesses, entropies)
         # The opening is the slowest position, and it stays the same all day.
-        key = fingerprint(self.letters, self.words, self.weights, guesses)
+        key = fingerprint(word_letters(), self.words, self.weights, guesses)
         return cached_table("opening_bits", key, lambda: self.for_each(guesses, entropies)).copy()
 
     def for_each(
@@ -122,3 +106,10 @@ class Position:
                 np.array_split(guesses, cpu_count() or 1),
             )
             return np.concatenate(list(parts))
+
+
+def columns_of(codes: Codes, columns: Indices) -> Codes:
+    """A copy, read-only like the feedback table so that one compiled loop serves both."""
+    copy = np.take(codes, columns, axis=1)
+    copy.flags.writeable = False
+    return copy

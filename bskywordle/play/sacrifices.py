@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bskywordle.game.words import allowed_words
+from bskywordle.game.words import allowed_words, word_letters
 from bskywordle.play.clues import Clues, read_letters, read_places
 from bskywordle.play.letters import ALPHABET, distinct_among, presence
 from bskywordle.play.loops import Floats
@@ -45,7 +45,7 @@ def sacrifice_words(
     guesses = position.guesses
     bits = position.entropies(guesses)
     if wanted or placed:
-        spelled = position.letters[guesses]
+        spelled = word_letters()[guesses]
         points = distinct_among(spelled, wanted)
         for letter, at in placed:
             points += spelled[:, at] == ALPHABET.index(letter)
@@ -69,7 +69,7 @@ def sacrifice_words(
 
 
 def _letters_in_doubt(position: Position) -> str:
-    present = presence(position.letters[position.words])
+    present = presence(word_letters()[position.words])
     return "".join(ALPHABET[at] for at in np.flatnonzero(present.any(0) & ~present.all(0)))
 
 

@@ -12,6 +12,7 @@ from math import inf
 import numpy as np
 
 from bskywordle.game.patterns import MAX_GUESSES, WIN_CODE
+from bskywordle.game.words import allowed_words
 from bskywordle.play.loops import Floats, Indices, queue_costs
 from bskywordle.play.position import Position
 
@@ -45,7 +46,7 @@ def ordered_by_promise(position: Position, effort: Effort) -> Position:
         columns=position.columns[:_SCREENED_ON],
         weights=position.weights[:_SCREENED_ON],
     )
-    steps = _steps(position, position.turns_left - 1, effort, bound=False)
+    steps = _steps(position.turns_left - 1, effort.loss, bound=False)
     costs = likeliest.for_each(position.guesses, partial(queue_costs, steps=steps))
     return replace(position, guesses=position.guesses[np.argsort(costs, kind="stable")])
 
@@ -53,7 +54,7 @@ def ordered_by_promise(position: Position, effort: Effort) -> Position:
 def cost_of_guess(position: Position, guess: int, effort: Effort, ceiling: float = inf) -> float:
     """The cost of playing `guess` and then playing well, or any cost from `ceiling` up."""
     cost = float(_one_turn_costs(position, np.array([guess]), effort, bound=True)[0])
-    floors = _steps(position, position.turns_left - 1, effort, bound=True)
+    floors = _steps(position.turns_left - 1, effort.loss, bound=True)
     patterns = position.patterns(guess)
     sizes = np.bincount(patterns)
     # The bound is exact for a group of one or two. Large groups go first: they cut off sooner.
@@ -107,31 +108,29 @@ def _search(position: Position, effort: Effort, ceiling: float) -> tuple[float, 
 
 def _one_turn_costs(position: Position, guesses: Indices, effort: Effort, bound: bool) -> Floats:
     """Each guess's cost, judged by its groups alone: a lower bound, or else an estimate."""
-    steps = _steps(position, position.turns_left - 1, effort, bound)
+    steps = _steps(position.turns_left - 1, effort.loss, bound)
     later = queue_costs(position.codes, guesses, position.columns, position.weights, steps)
     return later + float(position.weights.sum())
 
 
 def _estimate(parent: Position, weights: Floats, effort: Effort) -> float:
     """The cost of one group that a guess at `parent` leaves. It is exact on the last two turns."""
-    steps = _steps(parent, parent.turns_left - 1, effort, bound=False)
+    steps = _steps(parent.turns_left - 1, effort.loss, bound=False)
     return float(weights @ steps[: len(weights)])
 
 
-def _steps(position: Position, turns: int, effort: Effort, bound: bool) -> Floats:
-    return _step_table(len(position.codes), turns, effort.loss, bound)
-
-
 @cache
-def _step_table(size: int, turns: int, loss: float, bound: bool) -> Floats:
+def _steps(turns: int, loss: float, bound: bool) -> Floats:
     """The guesses that a group's k-th likeliest word takes, with so many turns to find it.
 
-    The first takes one and the others at least two. The estimate adds a slow growth, chosen to
-    follow what searched groups cost.
+    The first takes one and the others at least two. The estimate adds a slow growth, fitted to
+    the searched cost of the groups that five openers leave of the original answers.
     """
+    size = len(allowed_words())
     steps = np.full(size, 2.0)
     if not bound:
-        steps += 0.17 * np.log1p(np.maximum(np.arange(size) - 1, 0) / 2.5) ** 1.2
+        steps += 0.026 * np.log1p(10 * np.maximum(np.arange(size) - 1, 0)) ** 1.8
     steps[0] = 1
-    lost: Floats = np.clip(steps - turns, 0, 1)
-    return np.minimum(steps, float(turns)) + (loss - MAX_GUESSES) * lost
+    lost = np.clip(steps - turns, 0, 1)
+    costs: Floats = np.minimum(steps, turns) + (loss - MAX_GUESSES) * lost
+    return costs

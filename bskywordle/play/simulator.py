@@ -9,11 +9,12 @@ import numpy as np
 
 from bskywordle.errors import InputError
 from bskywordle.game.patterns import MAX_GUESSES, WIN_CODE
+from bskywordle.game.words import allowed_words
 from bskywordle.play.loops import Indices
 from bskywordle.play.position import Position
 from bskywordle.play.ranking import ranked
 from bskywordle.play.search import Effort, best_guess
-from bskywordle.play.words import WordList, allowed_word
+from bskywordle.play.words import answer_indices, index_of
 from bskywordle.terminal import track
 
 Strategy = Literal["random", "entropy", "best", "human"]
@@ -22,7 +23,7 @@ LOST_GAME_GUESSES = MAX_GUESSES + 1
 # So costly a loss means that the search wins every game that it can before it saves guesses.
 THOROUGH = Effort(breadth=10, pool=2000, least_weight=0, loss=1000)
 
-_Played = tuple[int, tuple[int, ...]]  # An answer and its guesses, as rows.
+_Played = tuple[int, tuple[int, ...]]  # An answer and its guesses, by index.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,20 +70,20 @@ def simulate(
         raise InputError(f"{strategy!r} is not a strategy. Choose from {choices}.")
     if seed < 0:
         raise InputError(f"The seed is {seed}. Choose one from 0 up.")
-    words = WordList.of(answers)
-    first = None if opener is None else words.row_of(opener)
+    listed, spelling = answer_indices(answers), allowed_words()
+    first = None if opener is None else index_of(opener)
     generator = np.random.default_rng(seed)
-    targets = _sampled(words.answer_rows(), sample, generator)
+    targets = _sampled(listed, sample, generator)
     if strategy == "human":
-        games = _human_games([words.guesses[row] for row in targets], opener, hard_mode, seed)
+        games = _human_games(targets, first, hard_mode, seed)
     else:
-        start = Position.opening(words, hard_mode)
+        start = Position.opening(listed, hard_mode)
         if strategy == "random":
             played = _random_games(start, first, targets, generator)
         else:
             played = _planned_games(start, first, targets, _PLANNERS[strategy])
         games = [
-            Game(words.guesses[answer], tuple(words.guesses[guess] for guess in guesses))
+            Game(spelling[answer], tuple(spelling[guess] for guess in guesses))
             for answer, guesses in track(played, "Playing", len(targets))
         ]
     return _summary(strategy, hard_mode, seed, sorted(games, key=lambda game: game.answer))
@@ -99,12 +100,12 @@ def _sampled(answers: Indices, sample: int | None, generator: np.random.Generato
     return np.sort(generator.choice(answers, sample, replace=False))
 
 
-def _human_games(answers: list[str], opener: str | None, hard_mode: bool, seed: int) -> list[Game]:
+def _human_games(targets: Indices, first: int | None, hard_mode: bool, seed: int) -> list[Game]:
     from bskywordle.models.registry import current_model
     from bskywordle.models.simulation import play_games
 
-    answers = list(map(allowed_word, answers))
-    opener = opener and allowed_word(opener)
+    answers = [allowed_words()[target] for target in targets]
+    opener = None if first is None else allowed_words()[first]
     games = play_games(answers, seed, hard_mode, opener, current_model())
     return [Game(answer, guesses) for answer, guesses in zip(answers, games, strict=True)]
 

@@ -1,0 +1,96 @@
+"""`bskywordle review`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bskywordle.cli.output import JsonFlag, console, pattern_tiles, print_json, table, word_tiles
+from bskywordle.cli.play_options import HardFlag, one_puzzle
+from bskywordle.phrases import percent
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from bskywordle.play import Review
+
+EXAMPLES = """Examples:
+
+bskywordle review train horse tower
+
+bskywordle review slate night might fight right tight --answer light --hard --json"""
+
+
+def review(
+    guesses: Annotated[
+        list[str], typer.Argument(metavar="WORD...", help="The guesses, in the order played.")
+    ],
+    answer: Annotated[
+        str | None,
+        typer.Option(metavar="WORD", help="The answer of a lost game. By default, the last guess."),
+    ] = None,
+    hard: HardFlag = False,
+    puzzle: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N | DATE",
+            help="The game's puzzle. By default, the last with this answer, or today's.",
+        ),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Judge a finished game turn by turn, for skill and for luck."""
+    from bskywordle.jobs.playing import review_with_history
+    from bskywordle.store import open_store
+
+    number = one_puzzle(puzzle) if puzzle else None
+    with open_store() as store:
+        result = review_with_history(store, guesses, answer, hard_mode=hard, puzzle=number)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        _show(result)
+
+
+def _show(game: "Review") -> None:
+    screen = console()
+    outcome = f"won in {len(game.turns)}" if game.won else "lost"
+    screen.print(
+        f"{game.answer.upper()}, {outcome}{' in hard mode' * game.hard_mode}. "
+        f"Skill {game.skill * 100:.0f}, luck {game.luck * 100:.0f}, each out of 100.\n",
+        style="bold",
+    )
+    screen.print(_turns(game))
+    ignored = [(turn.guess, turn.ignored_clues) for turn in game.turns if turn.ignored_clues]
+    screen.print("\nClues ignored:" if ignored else "\nNo clue was ignored.")
+    for guess, clues in ignored:
+        screen.print(f"  {guess.upper()}: {'; '.join(clues)}")
+    told = game.giveaway
+    screen.print(
+        f"\nPosted, this grid gives away {told.bits:.1f} of the answer's {told.prior_bits:.1f} "
+        f"bits. For its readers, {game.answer.upper()} goes from {_odds(told.probability_before)} "
+        f"to {_odds(told.probability_after)}."
+    )
+
+
+def _turns(game: "Review") -> "Table":
+    result = table("Guess", "", "Best guess", "Left", "Likely", "Skill", "Luck", left=3)
+    for turn in game.turns:
+        result.add_row(
+            word_tiles(turn.guess, turn.pattern),
+            pattern_tiles(turn.pattern),
+            turn.best_guess.upper(),
+            f"{turn.words_left:,}",
+            f"{turn.likely_left:,}",
+            f"{turn.skill * 100:.0f}",
+            "-" if turn.luck is None else f"{turn.luck * 100:.0f}",
+        )
+    return result
+
+
+def _odds(probability: float) -> str:
+    return f"1 in {1 / probability:,.0f}" if 1e-9 < probability < 0.1 else percent(probability)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog=EXAMPLES, rich_help_panel="Play")(review)

@@ -1,0 +1,42 @@
+"""Options that the playing commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bskywordle.errors import InputError
+
+HardFlag = Annotated[
+    bool, typer.Option("--hard", help="Hard mode: keep the greens and reuse every revealed letter.")
+]
+WordsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--words",
+        metavar="FILE",
+        readable=False,
+        help="Your own list of answers, in place of the original 2,315; - is standard input.",
+    ),
+]
+
+
+def listed_words(path: Path | None) -> list[str] | None:
+    if path is None:
+        return None
+    from bskywordle.collectors.word_lists import read_word_list
+
+    return read_word_list(path)
+
+
+def one_puzzle(text: str) -> int:
+    """The puzzle that a number, a date or `today` names."""
+    from bskywordle.game.calendar import todays_puzzle
+    from bskywordle.game.spellings import parse_puzzles
+
+    if text.strip().lower() == "today":
+        return todays_puzzle()
+    puzzles = parse_puzzles(text)
+    if len(puzzles) > 1:
+        raise InputError(f"{text} is a range. Name one puzzle, such as {puzzles[-1]}.")
+    return puzzles[0]
