@@ -13,7 +13,7 @@ from bskywordle.play.letters import blended_shares
 from bskywordle.play.loops import Floats, Indices
 from bskywordle.play.position import Position
 from bskywordle.play.priors import checked_prior, is_likely
-from bskywordle.play.ranking import ranked
+from bskywordle.play.ranking import first, ranked
 from bskywordle.play.search import Effort, cost_of_guess, ordered_by_promise
 
 Rank = Literal["best", "entropy", "elimination", "slot", "blend"]
@@ -82,7 +82,9 @@ def suggest(
     spelling = allowed_words()
     suggestions = []
     if clues.turns_left and not clues.solved:
-        guesses, ranks, scores = (part[:limit].tolist() for part in _rank(position, rank, weight))
+        guesses, ranks, scores = (
+            part[first(limit)].tolist() for part in _rank(position, rank, weight)
+        )
         suggestions = [
             Suggestion(
                 rank=place,
@@ -137,5 +139,7 @@ def _rank(position: Position, rank: Rank, weight: float) -> tuple[Indices, Indic
         guesses = position.words
         mix = {"slot": 0.0, "elimination": 1.0, "blend": weight}[rank]
         scores = blended_shares(word_letters()[guesses], mix)
-    order, ranks = ranked(scores, position.chances()[guesses])
+    chances = position.chances()[guesses]
+    too_late_to_learn = rank == "entropy" and position.turns_left == 1
+    order, ranks = ranked(chances) if too_late_to_learn else ranked(scores, chances)
     return guesses[order], ranks, scores[order]

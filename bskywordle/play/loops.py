@@ -50,10 +50,10 @@ def entropies(codes: Codes, guesses: Indices, columns: Indices, weights: Floats)
         for at in range(len(unsigned)):
             mass[row[unsigned[at]]] += weights[at]
         for code in range(PATTERN_COUNT):
-            if mass[code] > 0:
+            if 0 < mass[code] < 1:
                 bits[index] -= mass[code] * np.log2(mass[code])
-                mass[code] = 0
-    return np.maximum(bits, 0)
+            mass[code] = 0
+    return bits
 
 
 @compiled
@@ -114,8 +114,9 @@ def random_play_lengths(
     seen = np.empty(PATTERN_COUNT, dtype=np.uint8)
     pending = np.empty((size + 1, 4), dtype=np.uint32)  # A group's head, size, guess and turn.
     for _ in range(rounds):
-        following[:] = np.arange(1, size + 1)
-        pending[0], pending[0, 1] = 0, size
+        for index in range(size):
+            following[index] = index + 1
+        pending[0, 0], pending[0, 1], pending[0, 2], pending[0, 3] = 0, size, 0, 0
         waiting = 1
         while waiting:
             waiting -= 1

@@ -16,7 +16,7 @@ from bskywordle.play.letters import ALPHABET, VOWELS, distinct_among, position_c
 from bskywordle.play.loops import Floats, Indices
 from bskywordle.play.opener_figures import opener_figures
 from bskywordle.play.position import columns_of
-from bskywordle.play.ranking import ranked
+from bskywordle.play.ranking import first, ranked
 from bskywordle.play.words import answer_indices, index_of
 
 Measure = Literal[
@@ -117,7 +117,7 @@ def rank_openers(
     listed = answer_indices(answers)
     figures = opener_figures(listed)
     words, ranks = _ranking(by, figures, _compared(listed, answers_only))
-    return _openers(words[:limit], ranks[:limit], figures, listed)
+    return _openers(words[first(limit)], ranks[first(limit)], figures, listed)
 
 
 def profile_opener(word: str, *, answers: Iterable[str] | None = None) -> OpenerProfile:
@@ -163,7 +163,9 @@ def narrowest_guesses(
     order, ranks = ranked(-left[guesses], np.isin(guesses, listed).astype(np.float64))
     return [
         Narrowing(rank, allowed_words()[guess], PATTERNS[codes[guess]], int(left[guess]))
-        for guess, rank in zip(guesses[order][:limit], ranks[:limit].tolist(), strict=True)
+        for guess, rank in zip(
+            guesses[order][first(limit)], ranks[first(limit)].tolist(), strict=True
+        )
     ]
 
 

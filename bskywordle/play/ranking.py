@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bskywordle.errors import InputError
 from bskywordle.play.loops import Floats, Indices
 
 _DECIMALS = 11  # Equal scores summed in another order differ in their last bits.
@@ -12,3 +13,10 @@ def ranked(scores: Floats, *tie_breaks: Floats) -> tuple[Indices, Indices]:
     keys = [-np.round(key, _DECIMALS) for key in (scores, *tie_breaks)]
     order = np.lexsort(keys[::-1])
     return order, np.searchsorted(keys[0][order], keys[0][order]) + 1
+
+
+def first(limit: int | None) -> slice:
+    """The top of a ranking; None is all of it."""
+    if limit is not None and limit < 0:
+        raise InputError(f"The limit is {limit}. Choose one from 0 up, or None for all.")
+    return slice(limit)

@@ -10,7 +10,7 @@ from bskywordle.play.letters import ALPHABET, distinct_among, presence
 from bskywordle.play.loops import Floats
 from bskywordle.play.position import Position
 from bskywordle.play.priors import checked_prior
-from bskywordle.play.ranking import ranked
+from bskywordle.play.ranking import first, ranked
 
 _NOTHING = 1e-9
 
@@ -64,7 +64,7 @@ def sacrifice_words(
             entropy=float(bits[index]),
             letters=_tested(word, wanted, placed),
         )
-        for index, rank in zip(order[:useful][:limit].tolist(), ranks.tolist(), strict=False)
+        for index, rank in zip(order[:useful][first(limit)].tolist(), ranks.tolist(), strict=False)
     ]
 
 
