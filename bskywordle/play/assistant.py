@@ -20,10 +20,10 @@ Rank = Literal["best", "entropy", "elimination", "slot", "blend"]
 
 _SEARCHED = 12
 _LOSS = 10
-# By the most words left. The more there are, the less a search differs from its estimate.
+# By the most words left: each keeps a suggestion within a fraction of a second.
 _EFFORTS = {
     300: Effort(breadth=3, pool=300, least_weight=0.005, loss=_LOSS),
-    2000: Effort(breadth=1, pool=100, least_weight=0.015, loss=_LOSS),
+    2000: Effort(breadth=1, pool=60, least_weight=0.02, loss=_LOSS),
     inf: Effort(breadth=1, pool=100, least_weight=inf, loss=_LOSS),
 }
 

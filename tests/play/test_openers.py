@@ -15,6 +15,7 @@ from bskywordle.play import (
     simulate,
 )
 from bskywordle.play.loops import random_play_lengths
+from bskywordle.play.position import columns_of
 from tests.play.reference import groups_of
 
 
@@ -102,7 +103,8 @@ def test_the_quick_random_games_agree_with_the_simulator(word, openers):
 def test_the_quick_random_games_count_losses():
     trap = spell([letter + "ight" for letter in "efhlmnrstw"])
     codes = feedback_codes(trap, trap)
-    assert random_play_lengths(codes[0], codes, 3, 0).tolist() == [3] * 6 + [12]
+    opener = columns_of(codes, np.arange(10))[0]
+    assert random_play_lengths(opener, codes, 3, 0).tolist() == [3] * 6 + [12]
 
 
 def test_letter_mixes_average_their_openers(openers):
