@@ -1,0 +1,1 @@
+"""A generative model of how people play, and the likelihood of a grid under it."""

@@ -1,0 +1,45 @@
+"""Puzzles with known answers: what models are fitted on and judged by."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bskywordle.game.answers import Answer
+from bskywordle.game.shares import Share, ShareRecord
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """One source's crowd for a puzzle, with the true answer."""
+
+    answer: Answer
+    records: Sequence[ShareRecord]
+    source: str
+
+    @property
+    def number(self) -> int:
+        return self.answer.puzzle
+
+    @property
+    def simulated(self) -> bool:
+        return any(record.simulated for record in self.records)
+
+    def crowds(self, size: int, most: int, seed: int) -> list[list[Share]]:
+        """Up to `most` random crowds of `size` shares, no two with a share in common."""
+        order = np.random.default_rng([seed, self.number, size]).permutation(len(self.records))
+        return [
+            [self.records[index].share for index in order[start * size : (start + 1) * size]]
+            for start in range(min(most, len(order) // size))
+        ]
+
+
+def group_puzzles(
+    records: Iterable[ShareRecord], answers: Mapping[int, Answer], source: str
+) -> list[Puzzle]:
+    """The records of each puzzle whose answer is known, real and simulated ones apart."""
+    groups: dict[tuple[int, bool], list[ShareRecord]] = {}
+    for record in records:
+        if record.share.puzzle in answers:
+            groups.setdefault((record.share.puzzle, record.simulated), []).append(record)
+    return [Puzzle(answers[number], found, source) for (number, _), found in sorted(groups.items())]
