@@ -72,7 +72,7 @@ def test_times_as_clients_write_them(text):
 
 
 ANY_JSON = st.recursive(
-    st.none() | st.integers() | st.text('Wordle 1/\n🟩') | st.just(SHARE),
+    st.none() | st.integers() | st.text("Wordle 1/\n🟩") | st.just(SHARE),
     lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["text", "createdAt"]), inner),
     max_leaves=4,
 )

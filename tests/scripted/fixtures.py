@@ -1,9 +1,7 @@
 """The scripted servers as fixtures, each with the product pointed at it."""
 
-import os
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -73,7 +71,6 @@ def start():
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 encoding="utf-8",
-                env=os.environ.copy(),
             )
         )
         return processes[-1]
@@ -82,10 +79,3 @@ def start():
     for process in processes:
         with process:
             process.kill()
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)

@@ -1,0 +1,214 @@
+"""`solve` for one puzzle, against the scripted services."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from bskywordle.game.calendar import puzzle_date
+from bskywordle.store import open_store
+from bskywordle.store.shares import crowd_sizes
+from bskywordle.store.solves import latest_solve
+from tests.scripted import stream
+from tests.scripted.posts import OLD_PUZZLE, Post, ago, crowd, live_puzzle, posted, shares
+from tests.scripted.web import Reply, error
+
+pytest_plugins = ["tests.scripted.fixtures"]
+
+ANSWER = "crane"
+
+
+@pytest.fixture
+def solve(run_here):
+    return lambda *arguments, code=0: json.loads(
+        run_here("solve", *arguments, "--json", code=code).stdout
+    )
+
+
+@pytest.fixture
+def searchable(pds, nyt):
+    pds.posts = crowd(OLD_PUZZLE, ANSWER, 120)
+    nyt.words = {OLD_PUZZLE: ANSWER}
+
+
+@pytest.fixture
+def today(jetstream, nyt, monkeypatch):
+    """Today's puzzle, with 200 shares on Jetstream that arrive ten at a time."""
+    monkeypatch.setattr("bskywordle.collectors.jetstream.BATCH_FRAMES", 10)
+    puzzle = live_puzzle()
+    jetstream.post(crowd(puzzle, ANSWER, 200, ago(hours=1)))
+    nyt.words = {puzzle: ANSWER}
+    return puzzle
+
+
+@pytest.mark.usefixtures("searchable")
+class TestSearch:
+    def test_the_result_is_stored_before_the_answer_is_asked_for(self, solve, nyt, home):
+        def answer_if_stored(call):
+            with open_store(home) as store:
+                return nyt.word(call) if latest_solve(store, OLD_PUZZLE) else error(403)
+
+        nyt.script["word"].append(answer_if_stored)
+        report = solve(puzzle_date(OLD_PUZZLE))
+        assert (report["answer"], report["correct"], report["grids_used"]) == (ANSWER, True, 120)
+        assert nyt.asked == [OLD_PUZZLE]
+
+    def test_a_wrong_answer_is_still_a_result(self, solve, nyt):
+        nyt.words[OLD_PUZZLE] = "slate"
+        report = solve(OLD_PUZZLE)
+        assert (report["answer"], report["correct"]) == (ANSWER, False)
+
+    def test_a_rerun_adds_only_the_new_posts(self, solve, pds, nyt):
+        solve(OLD_PUZZLE)
+        pds.posts += crowd(OLD_PUZZLE, ANSWER, 15, seed=2)
+        report = solve(OLD_PUZZLE)
+        assert (report["grids_used"], report["rejected"]) == (135, {})
+        assert (len(pds.calls["login"]), nyt.asked) == (1, [OLD_PUZZLE])
+
+    @pytest.mark.parametrize("failure", [error(503), Reply(404)])
+    def test_a_later_run_checks_what_was_left_unchecked(self, solve, pds, nyt, store, failure):
+        nyt.script["word"] += [failure] * 3
+        assert solve(OLD_PUZZLE)["correct"] is None
+        nyt.script.clear()
+        pds.posts += shares(OLD_PUZZLE + 9, 1)
+        solve(OLD_PUZZLE + 9)
+        assert latest_solve(store, OLD_PUZZLE).correct is True
+
+    def test_an_outage_half_way_keeps_the_pages_that_came(self, run_here, pds, store):
+        pds.script["search"] += [pds.search, *[error(500)] * 6]
+        done = run_here("solve", OLD_PUZZLE)
+        assert "Solving from the 100 shares in the store" in done.stderr
+        assert latest_solve(store, OLD_PUZZLE).grids_used == 100
+
+    def test_offline_uses_the_store_alone(self, solve, run_here, pds, nyt):
+        run_here("collect", OLD_PUZZLE)
+        pds.calls.clear()
+        report = solve(OLD_PUZZLE, "--offline")
+        assert (report["answer"], report["correct"]) == (ANSWER, None)
+        assert not pds.calls
+        assert not nyt.asked
+
+    def test_a_file_is_checked_but_nothing_is_collected(self, solve, pds, tmp_path):
+        file = tmp_path / "posts.txt"
+        file.write_text("\n\n".join(post.text for post in pds.posts[:100]), encoding="utf-8")
+        report = solve(OLD_PUZZLE, "--from", file)
+        assert (report["grids_used"], report["correct"]) == (100, True)
+        assert not pds.calls
+
+    def test_max_posts(self, solve):
+        assert solve(OLD_PUZZLE, "--max-posts", 30)["grids_used"] == 30
+
+    def test_few_grids_exit_0_unless_under_min_probability(self, solve, pds, store):
+        pds.posts = shares(OLD_PUZZLE, 1)
+        assert solve(OLD_PUZZLE, "--min-probability", 0.99, code=4)["grids_used"] == 1
+        assert latest_solve(store, OLD_PUZZLE)
+        assert solve(OLD_PUZZLE)["probability"] < 0.99
+
+    def test_min_probability_met(self, solve):
+        assert solve(OLD_PUZZLE, "--min-probability", 0.9)["answer"] == ANSWER
+
+    def test_exit_codes_tell_the_failures_apart(self, run_here, pds, nyt, monkeypatch):
+        assert "no shares" in run_here("solve", 1000, code=3).stderr
+        pds.script["search"] += [error(503)] * 6
+        assert "answered 503" in run_here("solve", OLD_PUZZLE, code=6).stderr
+        monkeypatch.setenv("BSKYWORDLE_HANDLE", "stranger.test")
+        assert "refused the login" in run_here("solve", OLD_PUZZLE, code=5).stderr
+        assert not nyt.asked
+
+
+class TestJetstream:
+    def test_with_no_login_and_no_puzzle_it_just_works(self, today, run_here, store):
+        done = run_here("solve", "--timezone", "UTC")
+        assert "Correct." in done.stdout
+        assert f"{ANSWER.upper()} leads at" in done.stderr
+        assert "the answer is certain" in done.stderr
+        assert 50 <= crowd_sizes(store)[today] < 100
+
+    def test_each_rerun_goes_further_and_all_reads_the_rest(self, today, solve):
+        first, second = (solve(today, "--min-grids", 70)["grids_used"] for _ in range(2))
+        assert 70 <= first < 100
+        assert first + 70 <= second < 200
+        assert solve(today, "--all")["grids_used"] == 200
+
+    def test_a_method_with_no_probability_never_stops_early(self, today, solve):
+        assert solve(today, "--method", "score")["grids_used"] == 200
+
+    def test_an_uncertain_answer_does_not_stop_the_replay(self, jetstream, nyt, solve, monkeypatch):
+        monkeypatch.setattr("bskywordle.collectors.jetstream.BATCH_FRAMES", 2)
+        jetstream.post(posted([f"Wordle {live_puzzle()} 1/6\n🟩🟩🟩🟩🟩"] * 8, ago(hours=1)))
+        assert solve(live_puzzle(), "--min-grids", 2)["grids_used"] == 8
+
+    @pytest.mark.parametrize("more", [(), ("--json",), ("--skip-solved",)])
+    def test_no_spoiler_reaches_the_output_or_the_log(self, today, run_here, nyt, more):
+        nyt.words[today] = "slate"
+        done = run_here("solve", today, "--no-spoiler", *more)
+        assert "one word leads at" in done.stderr
+        assert not any(word in (done.stdout + done.stderr).lower() for word in (ANSWER, "slate"))
+
+    def test_the_traffic_budget_ends_a_replay(self, today, run_here, store):
+        done = run_here("solve", today, "--max-mb", 0.002)
+        assert "stopped at --max-mb" in done.stderr
+        assert 0 < crowd_sizes(store)[today] < 50
+
+    def test_the_time_budget_ends_a_stalled_replay(self, today, run_here, jetstream, store):
+        jetstream.endings.append((5, stream.stall))
+        assert "stopped at --max-seconds" in run_here("solve", today, "--max-seconds", 3).stderr
+        assert crowd_sizes(store) == {today: 5}
+
+    def test_shares_from_time_zones_ahead_are_kept_for_tomorrow(self, jetstream, nyt, run_here):
+        puzzle = live_puzzle()
+        early = shares(puzzle, 4, ago(hours=13.5))
+        jetstream.post([*early, *shares(puzzle - 1, 2, ago(hours=13))])
+        first = json.loads(run_here("solve", puzzle - 1, "--json").stdout)
+        assert (first["grids_used"], first["rejected"]) == (2, {"other_puzzle": 4})
+        jetstream.queries.clear()
+        assert json.loads(run_here("solve", puzzle, "--json").stdout)["grids_used"] == 4
+        assert min(jetstream.cursors) > early[-1].at.timestamp() * 1e6
+
+    def test_a_delete_read_before_its_post_still_holds(self, jetstream, nyt, solve):
+        posts = shares(live_puzzle(), 3, ago(hours=13.9))
+        jetstream.post(posts)
+        jetstream.add(stream.deleted(posts[0], ago(minutes=5)))
+        assert solve(live_puzzle())["grids_used"] == 2
+        assert jetstream.cursors[0] > posts[-1].at.timestamp() * 1e6
+
+    def test_no_shares_is_not_an_outage(self, jetstream, run_here):
+        jetstream.post([Post("Wordle is hard", ago(hours=1))])
+        assert "no shares" in run_here("solve", live_puzzle(), code=3).stderr
+
+    @pytest.mark.parametrize("budget", [(), ("--max-seconds", 0)])
+    def test_an_outage_is_not_a_lack_of_shares(self, run_here, budget):
+        assert "could not be reached" in run_here("solve", *budget, code=6).stderr
+
+    def test_an_old_puzzle_gets_told_how_to_log_in(self, jetstream, run_here):
+        assert "BSKYWORDLE_APP_PASSWORD" in run_here("solve", OLD_PUZZLE, code=3).stderr
+        assert "needs a login" in run_here("solve", "--source", "search", code=5).stderr
+        assert not jetstream.queries
+
+    def test_the_source_can_be_chosen_over_a_login(self, today, pds, solve):
+        assert solve(today, "--source", "jetstream")["answer"] == ANSWER
+        assert not pds.calls
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--method score --min-probability 0.9",
+        "--min-probability nan",
+        "--min-probability 99",
+        "--max-seconds -1",
+        "--offline --all",
+    ],
+)
+def test_options_that_cannot_work_are_refused(run_here, arguments):
+    run_here("solve", *arguments.split(), code=2)
+
+
+@pytest.mark.parametrize("arguments", [["--offline"], []])
+def test_the_slow_network_libraries_load_only_when_they_are_used(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "bskywordle", "solve", "1575", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 3
+    assert "bskywordle.jobs.daily" in done.stderr
+    assert not any(name in done.stderr for name in ("atproto", "httpx", "websockets"))

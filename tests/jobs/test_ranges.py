@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from bskywordle.store.solves import latest_solves
+from tests.scripted.posts import noon, shares
+from tests.scripted.web import error
+
+pytest_plugins = ["tests.scripted.fixtures"]
+
+PUZZLES = range(1570, 1575)
+
+
+@pytest.fixture(autouse=True)
+def _five_days(pds, nyt):
+    pds.posts = [post for puzzle in PUZZLES for post in shares(puzzle, 3)]
+    nyt.words = dict.fromkeys(PUZZLES, "crane")
+
+
+@pytest.fixture
+def run_range(run_here):
+    def run(*arguments, command="solve", code=0):
+        report = json.loads(run_here(command, "1570-1574", *arguments, "--json", code=code).stdout)
+        return report | {"done": [result["puzzle"] for result in report["results"]]}
+
+    return run
+
+
+def break_search(pds, puzzles):
+    """Fail each search of those puzzles' own days."""
+    days = {noon(puzzle).strftime("%Y-%m-%dT00:00:00.000Z") for puzzle in puzzles}
+
+    def search(call):
+        own_day = call.param("since") in days and "T00:00:00" in call.param("until")
+        return error(503) if own_day else type(pds).search(pds, call)
+
+    pds.search = search
+    pds.posts = [
+        post for post in pds.posts if post.at.date() not in {noon(n).date() for n in puzzles}
+    ]
+
+
+def test_every_puzzle_is_solved_and_checked_on_one_login(run_here, pds, store):
+    done = run_here("solve", "1570-1574")
+    assert "5 puzzles done." in done.stdout
+    assert "Puzzle 1572 (3 of 5)" in done.stderr
+    solves = latest_solves(store)
+    assert [(solve.grids_used, solve.true_answer) for solve in solves] == [(3, "crane")] * 5
+    assert len(pds.calls["login"]) == 1
+
+
+@pytest.mark.parametrize("command", ["solve", "collect"])
+def test_it_carries_on_past_failures(run_range, pds, command):
+    del pds.posts[9:12]
+    break_search(pds, [1571])
+    report = run_range(command=command, code=6)
+    assert report["done"] == [1570, 1572, 1574]
+    assert [(fail["puzzle"], fail["exit_code"]) for fail in report["failed"]] == [
+        (1571, 6),
+        (1573, 3),
+    ]
+
+
+def test_solved_puzzles_can_be_skipped(run_here, run_range):
+    run_here("solve", 1571)
+    report = run_range("--skip-solved")
+    assert (report["done"], report["skipped"]) == ([1570, 1572, 1573, 1574], [1571])
+    assert run_range("--skip-solved")["done"] == []
+
+
+def test_a_result_under_min_probability_is_not_skipped(run_range):
+    run_range()
+    assert run_range("--skip-solved", "--min-probability", 1, code=4)["done"] == list(PUZZLES)
+
+
+def test_a_lasting_outage_stops_the_run_and_the_next_resumes_it(run_range, pds):
+    posts = pds.posts
+    break_search(pds, [1571, 1572, 1573])
+    report = run_range(code=6)
+    assert (report["done"], report["not_tried"]) == ([1570], [1574])
+    pds.posts = posts
+    del pds.search
+    report = run_range()
+    assert (report["skipped"], report["done"]) == ([1570], [1571, 1572, 1573, 1574])
+    assert run_range()["done"] == list(PUZZLES)
+
+
+def test_a_bad_login_ends_the_run_at_once(run_here, pds, monkeypatch):
+    monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", "wrong")
+    run_here("solve", "1570-1574", code=5)
+    assert len(pds.calls["login"]) == 1
+
+
+def test_an_answer_service_that_is_down_is_left_alone(run_range, nyt):
+    nyt.word = error(503)
+    assert [result["correct"] for result in run_range()["results"]] == [None] * 5
+    assert nyt.asked == [1570] * 3
