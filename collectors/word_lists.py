@@ -29,8 +29,9 @@ def read_word_list(path: Path) -> list[str]:
             if cause:
                 report.note(Problem(source.name, entry.place, cause))
     if not words:
-        first = f" ({report.problems[0]})" if report.problems else ""
-        raise InputError(f"Found no words in {source.name}{first}. Give one Wordle word a line.")
+        raise InputError(
+            f"Found no words in {source.name}{report.first_problem()}. Give one Wordle word a line."
+        )
     report.warn()
     return list(words)
 

@@ -4,6 +4,7 @@ import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -60,19 +61,34 @@ def _fail(message: str, code: ExitCode) -> NoReturn:
     sys.exit(code)
 
 
+def _run() -> None:
+    try:
+        app()
+    finally:
+        sys.stdout.flush()  # Here a full disk or a closed pipe can still be handled.
+
+
+def _discard_output() -> None:
+    """Keep Python from flushing, at exit, into an output that has already failed."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        _run()
     except BskywordleError as error:
         _fail(str(error), error.exit_code)
     except KeyboardInterrupt:
         sys.exit(ExitCode.INTERRUPTED)
     except BrokenPipeError:
-        # The reader has all that it wants; Python must not flush into the closed pipe at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()  # The reader has all that it wants.
+    except MemoryError:
+        _fail("Ran out of memory. Close other programs, or give less input.", ExitCode.BAD_INPUT)
     except OSError as error:
+        _discard_output()
         place = f" ({error.filename})" if error.filename else ""
         _fail(
             f"{error.strerror or error}{place}. Check free space and permissions, then retry.",

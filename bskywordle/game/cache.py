@@ -34,12 +34,13 @@ def fingerprint(*inputs: str | NDArray[Any]) -> str:
 def cached_table(name: str, key: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
     """The read-only table `name` for the inputs fingerprinted as `key`."""
     path = cache_folder() / f"{name}-{key}.npy"
+    _remove_abandoned_drafts(path.parent, name)
     with suppress(OSError, ValueError):
         return _load(path)
     table = build()
     try:
         _save(path, table)
-        _tidy(path.parent, name)
+        _remove_old_versions(path.parent, name)
         return _load(path)
     except (OSError, ValueError) as error:
         warn(
@@ -72,12 +73,16 @@ def _save(path: Path, table: NDArray[Any]) -> None:
         file.write(_checksum(file, file.tell()))
 
 
-def _tidy(folder: Path, name: str) -> None:
-    """Remove this table's oldest versions, and the drafts that a killed run left."""
+def _remove_old_versions(folder: Path, name: str) -> None:
     with suppress(OSError):
         versions = sorted(folder.glob(f"{name}-*.npy"), key=lambda path: path.stat().st_mtime)
         for path in versions[:-_VERSIONS_KEPT]:
             path.unlink()
+
+
+def _remove_abandoned_drafts(folder: Path, name: str) -> None:
+    """A run that is killed while it writes leaves its draft behind."""
+    with suppress(OSError):
         for draft in folder.glob(f".{name}-*.tmp"):
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 draft.unlink()

@@ -8,6 +8,7 @@ from bskywordle.errors import InputError
 from bskywordle.game.calendar import puzzle_on, require_existing
 
 _NUMBER = re.compile(r"(?:wordle ?)?#? ?(\d{1,2}[,.'’\s]\d{3}|\d{1,5})(?:[.,]0{1,2})?", re.I)
+_SCIENTIFIC = re.compile(r"\d[.,]\d{3,}e\+?0?[0-3]", re.I)  # With fewer digits it was rounded.
 _NOT_THE_DAY = re.compile(
     r"(?:t|,? (?:at )?)\d{1,2}:\d\d.*"
     r"|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)"
@@ -17,7 +18,9 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def parse_number(text: str) -> int | None:
-    """The puzzle number in `1575`, `1,575`, `1575.0` or `#1 575`."""
+    """The puzzle number in `1575`, `1,575`, `1575.0`, `1.575E+03` or `#1 575`."""
+    if _SCIENTIFIC.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return int(number)
     match = _NUMBER.fullmatch(text.strip())
     return int(re.sub(r"\D", "", match[1])) if match else None
 

@@ -83,9 +83,13 @@ def _added(writes: list[Future[int]]) -> int:
 def _records(paths: Sequence[Path], report: ReadReport) -> Iterator[ShareRecord]:
     for path in paths:
         empty = True
-        for record in read_shares(path, report):
-            empty = False
-            yield record
+        try:
+            for record in read_shares(path, report):
+                empty = False
+                yield record
+        except NoDataError:
+            if len(paths) == 1:
+                raise
         if empty and len(paths) > 1:
             warn(f"{path} holds no Wordle shares.")
 

@@ -2,15 +2,17 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from bskywordle.errors import StorageError
 from bskywordle.folders import home_folder
 from bskywordle.store.schema import APPLICATION_ID, MIGRATIONS
 
 Store = sqlite3.Connection
+T = TypeVar("T")
 
 _LOCK_WAIT_SECONDS = 60.0
 _CACHE_KILOBYTES = 128_000  # Taken only as needed: a large import writes all over the indexes.
@@ -57,6 +59,20 @@ def transaction(store: Store) -> Iterator[None]:
     store.execute("BEGIN IMMEDIATE")
     with store:
         yield
+
+
+def row_reader(read: Callable[[sqlite3.Row], T]) -> Callable[[sqlite3.Row], T]:
+    """`read`, with nonsense in a row reported as damage. SQLite does not check its cells."""
+
+    def checked(row: sqlite3.Row) -> T:
+        try:
+            return read(row)
+        except (ValueError, TypeError, AttributeError, LookupError) as error:
+            damage = sqlite3.DatabaseError("a stored row is damaged")
+            damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise damage from error
+
+    return checked
 
 
 def format_version(store: Store) -> int:

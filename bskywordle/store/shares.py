@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import chain, islice
 
-from bskywordle.game.shares import Share, ShareRecord
-from bskywordle.store.database import Store, transaction
+from bskywordle.game.shares import Share, ShareRecord, is_playable
+from bskywordle.store.database import Store, row_reader, transaction
 
 _INSERT = """INSERT OR IGNORE INTO shares
     (key, puzzle, grid, hard_mode, simulated, source, uri, account, posted_at, guesses)
@@ -67,10 +67,15 @@ def _to_row(record: ShareRecord) -> tuple[object, ...]:
     )
 
 
+@row_reader
 def _to_share(row: sqlite3.Row) -> Share:
-    return Share(row["puzzle"], tuple(row["grid"].split()), bool(row["hard_mode"]))
+    grid = tuple(row["grid"].split())
+    if not is_playable(grid):
+        raise ValueError(grid)
+    return Share(row["puzzle"], grid, bool(row["hard_mode"]))
 
 
+@row_reader
 def _to_record(row: sqlite3.Row) -> ShareRecord:
     return ShareRecord(
         key=row["key"],

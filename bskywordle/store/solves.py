@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from bskywordle.store.database import Store, transaction
+from bskywordle.store.database import Store, row_reader, transaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +97,15 @@ def load_details(store: Store, solve: Solve) -> SolveDetails:
         " WHERE solve = ?",
         (solve.id,),
     ).fetchone()
+    return _to_details(row)
+
+
+@row_reader
+def _to_details(row: sqlite3.Row) -> SolveDetails:
     return SolveDetails(*map(json.loads, row))
 
 
+@row_reader
 def _to_solve(row: sqlite3.Row) -> Solve:
     return Solve(
         **{name: row[name] for name in (*_COLUMNS, "id", "true_answer")},

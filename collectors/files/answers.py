@@ -1,5 +1,6 @@
 """Known answers from a file."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -57,8 +58,7 @@ def read_answers(path: Path, report: ReadReport) -> list[Answer]:
         except ValueError as error:
             report.reject(Problem(source.name, row.place, str(error)))
     if not answers:
-        first = f" ({report.problems[0]})" if report.problems else ""
-        raise InputError(f"Found no answers in {source.name}{first}. {_EXPECTED}")
+        raise InputError(f"Found no answers in {source.name}{report.first_problem()}. {_EXPECTED}")
     return [answers[puzzle] for puzzle in sorted(answers)]
 
 
@@ -76,7 +76,7 @@ def _rows(record: Record) -> Iterator[_Row]:
 
 def _cell(fields: dict[str, Any], names: tuple[str, ...]) -> str:
     value = next((fields[name] for name in names if name in fields), None)
-    text = "" if value is None else str(value).strip()[:100]
+    text = "" if value is None else unicodedata.normalize("NFKC", str(value).strip()[:100])
     return "" if text.lower() in ("-", "n/a", "na", "nan", "null", "none") else text
 
 

@@ -10,7 +10,7 @@ from bskywordle.collectors.files.json_records import is_json_lines, json_lines
 from bskywordle.collectors.files.streams import CutShortError, Source, byte_blocks
 from bskywordle.collectors.files.tables import find_header, table_records
 from bskywordle.collectors.files.text import find_encoding, numbered_lines, text_blocks
-from bskywordle.errors import InputError
+from bskywordle.errors import InputError, NoDataError
 
 TableCheck = Callable[[str, Iterable[Entry]], bool]
 
@@ -27,6 +27,8 @@ def read_entries(
     first = next(blocks, b"")
     if damage:
         raise InputError(f"{source.name} is damaged ({damage[0]}). Fetch or export it again.")
+    if not first:
+        raise NoDataError(f"{source.name} is empty. Check that it was saved or piped in full.")
     blocks = chain([first], blocks)
     if first.startswith(parquet.MAGIC):
         yield from parquet.parquet_records(blocks, source)

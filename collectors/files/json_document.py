@@ -8,10 +8,10 @@ from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Fault, Record
 from bskywordle.collectors.files.json_records import decode_value, labelled_like, unwrapped
 
-# Comments may come first, and Twitter's archive assigns its array to a variable.
-_PREAMBLE = re.compile(r"(?:\s*+(?://|#).*+)*+\s*+(?:[\w.]{1,80} ?= ?)?")
+# Comments or a Markdown fence may come first. Twitter's archive assigns its array to a variable.
+_PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*+)*+\s*+(?:[\w.]{1,80} ?= ?)?")
 _OPENING = re.compile(r'\[\s*+(?:[\[{"]|\]\s*\Z|//|/\*)|\{\s*+(?:["\'}]|//|/\*)')
-_FILLER = re.compile(r"(?:[\s,:;]++|//.*+|/\*(?s:.{0,1000}?)\*/)*+")
+_FILLER = re.compile(r"(?:[\s,:;]++|(?://|```).*+|/\*(?s:.{0,1000}?)\*/)*+")
 _RECORD_START = re.compile(r'\{\s{0,80}"[^"\n]{0,80}"')
 _MOST_FAULTS = 1000
 

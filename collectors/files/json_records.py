@@ -67,7 +67,7 @@ def json_lines(lines: Iterable[Line], names: Collection[str]) -> Iterator[Record
             yield overlong(number)
             continue
         text = line.strip(" \t\xa0\0,")
-        position = len(text) if text.startswith(("#", "//")) else 0
+        position = len(text) if text.startswith(("#", "//", "```")) else 0
         try:
             while position < len(text):  # Files joined with no line end put two on a line.
                 value, position = decode_value(text, position)

@@ -44,6 +44,10 @@ class ReadReport:
         more = self.problem_count - len(self.problems)
         return [*map(str, self.problems), *([f"and {counted(more, 'more problem')}."] * (more > 0))]
 
+    def first_problem(self) -> str:
+        """The first problem in brackets, to follow a file's name in a message."""
+        return "".join(f" ({problem.place}: {problem.cause})" for problem in self.problems[:1])
+
     def warn(self) -> None:
         for warning in self.warnings():
             warn(warning)
