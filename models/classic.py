@@ -8,6 +8,7 @@ _CONTENDERS = 50
 _CLEAR_LEAD = 0.10
 _MOST_IMPOSSIBLE = 50
 _FINALISTS = 10
+_FAR_BETTER_FIT = 2
 
 
 def rank_by_score(features: pl.DataFrame) -> pl.DataFrame:
@@ -41,4 +42,20 @@ def _rerank_once(features: pl.DataFrame) -> pl.DataFrame:
         .head(_FINALISTS)
         .sort(demerit, "norm_score", descending=[False, True], maintain_order=True)
     )
+    if finalists.height and _is_outvoted_by_dirt(ranking, finalists):
+        return ranking
     return pl.concat([finalists, ranking.join(finalists, "word", "anti", maintain_order="left")])
+
+
+def _is_outvoted_by_dirt(ranking: pl.DataFrame, finalists: pl.DataFrame) -> bool:
+    """Whether every feature but the impossible patterns prefers the leader, and KS by far.
+
+    In a large crowd, a few grids from a clone give the true answer impossible patterns, and a word
+    that allows nearly every pattern would win. So few grids barely move the other features.
+    """
+    leader, winner = ranking.row(0, named=True), finalists.row(0, named=True)
+    return bool(
+        leader["word"] != winner["word"]
+        and leader["fraction_found"] >= winner["fraction_found"]
+        and leader["ks_statistic"] * _FAR_BETTER_FIT < winner["ks_statistic"]
+    )
