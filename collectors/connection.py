@@ -15,6 +15,7 @@ from atproto_client.request import Request
 from atproto_core.exceptions import AtProtocolError
 
 from bskywordle.collectors.identity import digest
+from bskywordle.collectors.reaching import proxy_errors, unreachable
 from bskywordle.collectors.retrying import TransientError, asked_wait, persist, wait_out_rate_limit
 from bskywordle.collectors.services import HOW_TO_LOG_IN, Login, host_of, service_address
 from bskywordle.errors import LoginError, ServiceError
@@ -41,7 +42,9 @@ def session_path() -> Path:
 @contextmanager
 def connect(login: Login | None) -> Iterator["Connection"]:
     """A connection that logs in, if it must, on its first query."""
-    with closing(Request(timeout=TIMEOUT)) as request:
+    with proxy_errors():
+        request = Request(timeout=TIMEOUT)
+    with closing(request):
         yield Connection(request, login)
 
 
@@ -49,26 +52,18 @@ class Connection:
     def __init__(self, request: Request, login: Login | None) -> None:
         self._login = login
         self._address = service_address(logged_in=login is not None)
-        self._service = f"Bluesky ({host_of(self._address)})"
+        self._service = f"Bluesky at {host_of(self._address)}"
         self._owner = digest("session", self._address, login and login.handle.lower())
         self._client = Client(self._address, request)
         self._client.on_session_change(self._save_session)
-        self._ready = login is None or self._resume_session()
+        self._has_session = login is not None and self._resume_session()
         self._hold_until = 0.0
 
     def query_posts(self, method: str, params: ParamsModelBase) -> dict[str, Any]:
         """A reply that has a list of `posts`, as plain data, so that no odd post can spoil it."""
         wait_out_rate_limit(self._hold_until - time.monotonic(), self._service)
-        if not self._ready:
-            self._log_in()
         try:
-            try:
-                return self._persist(lambda: self._query(method, params))
-            except _RefusedError as refusal:
-                if not (refusal.about_login and self._login):
-                    raise
-            self._log_in()
-            return self._persist(lambda: self._query(method, params))
+            return self._logged_in(lambda: self._query(method, params))
         except _RefusedError as refusal:
             if refusal.about_login:
                 raise LoginError(
@@ -78,6 +73,20 @@ class Connection:
                 f"{self._service} rejected the request ({refusal}). "
                 "Try again later, or upgrade bskywordle."
             ) from None
+
+    def _logged_in(self, call: Callable[[], T]) -> T:
+        """The result of `call`, after one new login if the session is denied."""
+        if not self._login:
+            return self._persist(call)
+        if not self._has_session:
+            self._log_in(self._login)
+        try:
+            return self._persist(call)
+        except _RefusedError as refusal:
+            if not refusal.about_login:
+                raise
+        self._log_in(self._login)
+        return self._persist(call)
 
     def _query(self, method: str, params: ParamsModelBase) -> dict[str, Any]:
         response = self._client.invoke_query(method, params, output_encoding="application/json")
@@ -90,9 +99,7 @@ class Connection:
     def _persist(self, call: Callable[[], T]) -> T:
         return persist(lambda: _classified(call), self._service)
 
-    def _log_in(self) -> None:
-        if not (login := self._login):
-            return
+    def _log_in(self, login: Login) -> None:
         # A saved session may have moved the client to a PDS that the account has since left.
         self._client.update_base_url(self._address)
         try:
@@ -103,7 +110,7 @@ class Connection:
             raise LoginError(
                 f"{self._service} refused the login of {login.handle} ({refusal}). {HOW_TO_LOG_IN}"
             ) from None
-        self._ready = True
+        self._has_session = True
 
     def _resume_session(self) -> bool:
         """Adopt the saved session, if it is whole and belongs to this handle and service."""
@@ -129,7 +136,7 @@ def _classified(call: Callable[[], T]) -> T:
         return call()
     except RequestErrorBase as error:
         if error.response is None:
-            raise TransientError("could not be reached") from None
+            raise unreachable(error) from None
         status = error.response.status_code
         if status in (400, 401, 403):
             name = getattr(error.response.content, "error", None)

@@ -24,12 +24,13 @@ SILENCE_SECONDS = 8.0
 
 _BARREN_CLOSES = 3
 _LONGEST_WAIT_SECONDS = 300.0
+_LONGEST_GAP = timedelta(minutes=1)
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A place in the stream. A sequence number is exact, but only on the host that gave it."""
+    """A place in the stream. A sequence number is exact, but only on the server that gave it."""
 
     time: datetime
     seq: int | None = None
@@ -63,7 +64,7 @@ def read_stream(
     `TRIES` failures in a row. An `endless` stream that has once worked does neither.
     """
     reader = _Reader(address, start, until)
-    service = f"Jetstream ({host_of(address)})"
+    service = f"Jetstream at {host_of(address)}"
     failures, worked = 0, False
     while True:
         before = reader.events
@@ -107,11 +108,13 @@ class _Reader:
         self._time, self._seq = start.time, start.seq
         self._batch = Batch(start)
         self._trouble: str | None = None
+        self._resuming = False
         self.events = 0
 
     def read_connection(self) -> Iterator[Batch]:
         """Returns on reaching `until`; any other end is a `TransientError`."""
         subscription = Subscription(self._address, Position(self._time, self._seq).cursor)
+        self._resuming = self._seq is not None
         with closing(subscription.payloads(BATCH_SECONDS)) as payloads:
             flushed_at, silence = time.monotonic(), 0.0
             for payload, size in payloads:
@@ -151,9 +154,11 @@ class _Reader:
         if not isinstance(seq, int):
             self._take_notice(payload.get("name"))
             return True
+        seen_at = read_time(payload.get("witnessedAt") or payload.get("time")) or self._time
+        if self._resuming:
+            self._check_resumption(seen_at)
         if self._seq is not None and seq <= self._seq:  # Delivery is at least once.
             return True
-        seen_at = read_time(payload.get("witnessed_at") or payload.get("time")) or self._time
         if self._until and seen_at >= self._until:
             self._time = self._until
             return False
@@ -161,6 +166,12 @@ class _Reader:
         self.events += 1
         _harvest_event(self._batch.harvest, payload, seen_at)
         return True
+
+    def _check_resumption(self, first_seen_at: datetime) -> None:
+        """One host name can front several servers, and another's numbers may skip hours ahead."""
+        self._resuming = False
+        if first_seen_at > self._time + _LONGEST_GAP:
+            raise StaleCursorError("has started a new sequence")
 
     def _take_notice(self, name: object) -> None:
         if name == "OutdatedCursor":

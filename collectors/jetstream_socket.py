@@ -2,6 +2,7 @@
 
 The SDK's own `start()` redials for ever in silence, stops at the first odd frame and counts no
 bytes. This keeps its dialling, dictionary and framing, and leaves the loop to the caller.
+Those are private names, which is why pyproject.toml holds the SDK to the releases tested.
 """
 
 import logging
@@ -17,6 +18,7 @@ from websockets.exceptions import ConnectionClosedOK, InvalidStatus, WebSocketEx
 from websockets.sync.client import ClientConnection
 
 from bskywordle.collectors.harvest import POST_COLLECTION
+from bskywordle.collectors.reaching import proxy_errors, unreachable
 from bskywordle.collectors.retrying import TransientError, asked_wait
 
 Payload = dict[str, Any]
@@ -56,6 +58,7 @@ class Subscription(JetstreamClient):  # type: ignore[misc]
                 else:
                     yield self._payload(frame), len(frame)
 
+    @proxy_errors()
     def _dial(self) -> ClientConnection:
         while True:
             self._xrpc_client = ClientRaw(self._http_origin)
@@ -94,5 +97,5 @@ def _transient_errors() -> Iterator[None]:
         raise ClosedError("closed the connection") from None
     except WebSocketException:
         raise TransientError("dropped the connection") from None
-    except OSError:
-        raise TransientError("could not be reached") from None
+    except OSError as error:
+        raise unreachable(error) from None

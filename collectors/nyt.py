@@ -7,6 +7,7 @@ from functools import partial
 import httpx
 
 from bskywordle import __version__
+from bskywordle.collectors.reaching import proxy_errors, unreachable
 from bskywordle.collectors.retrying import TRIES, TransientError, asked_wait, persist
 from bskywordle.collectors.services import host_of, nyt_address
 from bskywordle.errors import ServiceError
@@ -20,13 +21,15 @@ _WORD = re.compile("[A-Za-z]{5}")
 def fetch_answers(puzzles: Iterable[int], tries: int = TRIES) -> Iterator[Answer | None]:
     """Each puzzle's answer, or None if it is unpublished. A request is made only on demand."""
     address = nyt_address()
-    service = f"The NYT endpoint ({host_of(address)})"
-    with httpx.Client(
-        base_url=address,
-        headers={"User-Agent": f"bskywordle/{__version__}"},
-        timeout=_TIMEOUT_SECONDS,
-        follow_redirects=True,
-    ) as client:
+    service = f"The NYT endpoint at {host_of(address)}"
+    with proxy_errors():
+        client = httpx.Client(
+            base_url=address,
+            headers={"User-Agent": f"bskywordle/{__version__}"},
+            timeout=_TIMEOUT_SECONDS,
+            follow_redirects=True,
+        )
+    with client:
         for puzzle in puzzles:
             require_existing(puzzle)  # Future answers are served too, and can still change.
             yield persist(partial(_fetch, client, puzzle, service), service, tries)
@@ -35,8 +38,8 @@ def fetch_answers(puzzles: Iterable[int], tries: int = TRIES) -> Iterator[Answer
 def _fetch(client: httpx.Client, puzzle: int, service: str) -> Answer | None:
     try:
         response = client.get(f"/svc/wordle/v2/{puzzle_date(puzzle)}.json")
-    except httpx.HTTPError:
-        raise TransientError("could not be reached") from None
+    except httpx.HTTPError as error:
+        raise unreachable(error) from None
     status = response.status_code
     if status == 404:
         return None

@@ -41,7 +41,7 @@ def solves_table(reports: list[Report]) -> Table:
             str(report["puzzle"]),
             report["date"],
             (report["answer"] or "").upper() or "hidden",
-            _VERDICTS[report["correct"]] + " (simulated)" * report["simulated"],
+            _VERDICTS[report["correct"]] + (" (simulated)" if report["simulated"] else ""),
             percent(report["probability"]),
             f"{report['grids_used']:,}",
         )

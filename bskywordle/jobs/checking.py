@@ -52,7 +52,8 @@ class Checker:
         self._asked.update(puzzles)
         try:
             for puzzle, published in _fetch(self._store, puzzles, PAUSE_SECONDS, _CHECK_TRIES):
-                learned += [puzzle] * published
+                if published:
+                    learned.append(puzzle)
         except (ServiceError, InputError) as error:
             self._down = True
             warn(f"{error} A later run will check what is unchecked.")

@@ -59,9 +59,9 @@ class Solver:
             outcome = self._collect_and_solve(self._collector, puzzle)
         else:
             outcome = self._solve_stored(puzzle)
-        return (
-            replace(outcome, solve=self._checker.check(outcome.solve)) if self._checker else outcome
-        )
+        if self._checker is None:
+            return outcome
+        return replace(outcome, solve=self._checker.check(outcome.solve))
 
     def solve_range(self, puzzles: range, skip_solved: bool) -> RangeRun:
         plan = self._plan

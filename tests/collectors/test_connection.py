@@ -63,7 +63,7 @@ def test_a_fault_that_passes_costs_nothing(pds, method, fault):
 @pytest.mark.parametrize("fault", PASSING_FAULTS)
 def test_a_fault_that_stays_is_an_outage(pds, fault):
     pds.script["search"] += [PASSING_FAULTS[fault]] * 6
-    with pytest.raises(ServiceError, match=r"Bluesky \(127.0.0.1:\d+\) .* after 6 tries"):
+    with pytest.raises(ServiceError, match=r"Bluesky at 127.0.0.1:\d+ .* after 6 tries"):
         query()
 
 

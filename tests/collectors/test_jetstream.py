@@ -7,7 +7,7 @@ from bskywordle.collectors.jetstream import Position, read_stream
 from bskywordle.collectors.services import jetstream_address
 from bskywordle.errors import ServiceError
 from tests.scripted import stream
-from tests.scripted.posts import Post, ago, live_puzzle, shares
+from tests.scripted.posts import Post, ago, live_puzzle, shares, stamp
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
@@ -79,7 +79,7 @@ def test_a_dictionary_that_is_always_refused_is_given_up(jetstream, posts):
 
 
 def test_a_host_that_refuses_connections_is_an_outage(brisk):
-    with pytest.raises(ServiceError, match=r"Jetstream .* could not be reached, after 6 tries"):
+    with pytest.raises(ServiceError, match=r"Jetstream .* could not be reached .*, after 6 tries"):
         read()
 
 
@@ -113,6 +113,18 @@ def test_a_stale_sequence_number_falls_back_to_the_time(jetstream, posts):
 
 def test_a_sequence_number_from_a_rebuilt_server_falls_back_to_the_time(posts):
     assert_read_once(read(Position(posts[5].at, 10**9)), posts[5:])
+
+
+def test_another_servers_sequence_number_skips_nothing(jetstream):
+    posts = shares(live_puzzle(), 20, ago(minutes=30), timedelta(minutes=1))
+    jetstream.post(posts)
+    assert_read_once(read(Position(posts[5].at, jetstream.events[15]["seq"])), posts[5:])
+
+
+def test_the_place_is_kept_by_the_time_that_cursors_go_by(jetstream):
+    [post] = shares(live_puzzle(), 1, ago(minutes=30))
+    jetstream.add(stream.created(post) | {"time": stamp(ago(days=-1))})
+    assert_read_once(read(), [post])
 
 
 def test_odd_frames_and_posts_cost_nothing(jetstream):

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
@@ -131,6 +132,12 @@ class TestJetstream:
         assert first + 70 <= second < 200
         assert solve(today, "--all")["grids_used"] == 200
 
+    def test_a_server_that_starts_early_doubles_nothing(self, today, solve, jetstream):
+        jetstream.early_start = timedelta(hours=1)
+        solve(today)
+        report = solve(today, "--all")
+        assert (report["grids_used"], report["rejected"]) == (200, {})
+
     def test_a_method_with_no_probability_never_stops_early(self, today, solve):
         assert solve(today, "--method", "score")["grids_used"] == 200
 
@@ -151,8 +158,11 @@ class TestJetstream:
         assert "stopped at --max-mb" in done.stderr
         assert 0 < crowd_sizes(store)[today] < 50
 
-    def test_the_time_budget_ends_a_stalled_replay(self, today, run_here, jetstream, store):
+    def test_the_time_budget_ends_a_stalled_replay(
+        self, today, run_here, jetstream, store, time_runs_out
+    ):
         jetstream.endings.append((5, stream.stall))
+        time_runs_out(lambda: crowd_sizes(store) == {today: 5})
         assert "stopped at --max-seconds" in run_here("solve", today, "--max-seconds", 3).stderr
         assert crowd_sizes(store) == {today: 5}
 

@@ -118,7 +118,10 @@ def test_a_failed_write_does_not_move_the_cursor(streamed, store, monkeypatch):
     assert (load_bookmark(store, "jetstream_follow") or {}).get("seq") is None
 
 
-def test_follow_warns_when_its_cursor_has_gone_stale(jetstream, streamed, run_here, store):
+def test_follow_warns_when_its_cursor_has_gone_stale(
+    jetstream, streamed, run_here, store, time_runs_out
+):
+    time_runs_out(lambda: streamed[-1].uri in stored(store))
     jetstream.oldest = jetstream.events[100]["seq"]
     place = {"seq": 5, "time": (streamed[0].at - timedelta(days=3)).isoformat()}
     save_bookmark(store, "jetstream_follow", place | {"host": jetstream.url.removeprefix("ws://")})
@@ -128,10 +131,14 @@ def test_follow_warns_when_its_cursor_has_gone_stale(jetstream, streamed, run_he
     assert stored(store) == uris(streamed[100:])
 
 
-def test_follow_never_gives_one_hosts_cursor_to_another(jetstream, streamed, run_here, store):
+def test_follow_never_gives_one_hosts_cursor_to_another(
+    jetstream, streamed, run_here, store, time_runs_out
+):
+    time_runs_out(lambda: streamed[-1].uri in stored(store))
     place = {"host": "elsewhere", "seq": 1200, "time": streamed[10].at.isoformat()}
     save_bookmark(store, "jetstream_follow", place)
     run_here("collect", "--follow", "--max-seconds", 3)
+    assert jetstream.cursors == [round(streamed[10].at.timestamp() * 1e6)]
     assert stored(store) == uris(streamed[10:])
 
 
@@ -146,3 +153,12 @@ def test_jobs_at_once_on_both_sources(pds, jetstream, streamed, start, home):
     reports = [finish(job) for job in jobs]
     assert sum(report["new"] for report in reports) == 300
     assert [(report["shares"], report["rejected"]) for report in reports] == [(300, {})] * 4
+
+
+def test_two_first_solves_at_once(pds, nyt, start, home):
+    pds.posts, nyt.words = shares(OLD_PUZZLE, 250), {OLD_PUZZLE: "crane"}
+    jobs = [start("solve", OLD_PUZZLE, "--json") for _ in range(2)]
+    reports = [finish(job) for job in jobs]
+    assert [(report["grids_used"], report["true_answer"]) for report in reports] == [
+        (250, "crane")
+    ] * 2

@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -39,6 +41,20 @@ def jetstream(brisk, monkeypatch):
     with closing(Jetstream()) as server:
         monkeypatch.setenv("BSKYWORDLE_JETSTREAM_URL", server.url)
         yield server
+
+
+@pytest.fixture
+def time_runs_out(monkeypatch):
+    """Hold the budget's clock until a condition is true, so a slow machine changes nothing."""
+
+    def when(condition):
+        deadline = time.monotonic() + 120
+        clock = SimpleNamespace(
+            monotonic=lambda: 1e6 if condition() or time.monotonic() > deadline else 0
+        )
+        monkeypatch.setattr("bskywordle.jobs.streaming.time", clock)
+
+    return when
 
 
 @pytest.fixture

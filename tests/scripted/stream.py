@@ -42,6 +42,7 @@ def _commit(post, operation, at):
         "$type": f"{_TYPE}commit",
         "did": post.did,
         "time": stamp(at),
+        "witnessedAt": stamp(at),
         "rev": "3l3qo2vutsw2b",
         "operation": operation,
         "collection": "app.bsky.feed.post",
@@ -60,6 +61,10 @@ def deleted(post, at):
 def account_changed(did, status, at):
     account = {"did": did, "seq": 1, "time": stamp(at), "active": False, "status": status}
     return {"$type": f"{_TYPE}account", "did": did, "time": stamp(at), "account": account}
+
+
+def _witnessed(event):
+    return datetime.fromisoformat(event.get("witnessedAt", event["time"]))
 
 
 def refusal(status, name):
@@ -101,6 +106,8 @@ class Jetstream:
         self.live = True
         """Whether chatter keeps coming after the last event, as on the real stream."""
         self.oldest = None
+        self.early_start = timedelta()
+        """The real server can start up to an hour before a recent time, without a word."""
         self._seqs, self._lock = count(_FIRST_SEQ), threading.Lock()
         self._closing = threading.Event()
         self._server = serve(
@@ -169,7 +176,7 @@ class Jetstream:
             wanted = [event["seq"] >= cursor for event in self.events]
         else:
             since = datetime.fromtimestamp(0, UTC) + timedelta(microseconds=cursor)
-            wanted = [datetime.fromisoformat(event["time"]) >= since for event in self.events]
+            wanted = [_witnessed(event) >= since - self.early_start for event in self.events]
         if any(want and not keep for want, keep in zip(wanted, kept, strict=False)):
             send(notice("OutdatedCursor"))
         pairs = enumerate(zip(wanted, kept, strict=False))

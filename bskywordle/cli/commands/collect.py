@@ -1,7 +1,7 @@
 """`bskywordle collect`."""
 
 import signal
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -73,22 +73,27 @@ def _collect(
         print(f"The store has {shares} of puzzle {puzzles[0]}, {report['new']:,} new.")
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM. For a service manager it is the ordinary way to end, and no failure."""
+
+
+def _terminate(number: int, frame: object) -> NoReturn:
+    raise _Terminated
+
+
 def _follow(budget: Budget, as_json: bool) -> None:
     from bskywordle.jobs.streaming import follow
     from bskywordle.jobs.tally import Stop, Tally
     from bskywordle.store import open_store
 
-    def terminate(number: int, frame: object) -> None:
-        # For a service manager this is the ordinary way to end, and no failure.
-        raise KeyboardInterrupt(ExitCode.OK)
-
     tally, code = Tally(Source.JETSTREAM), ExitCode.OK
-    before = signal.signal(signal.SIGTERM, terminate)
+    before = signal.signal(signal.SIGTERM, _terminate)
     try:
         with open_store() as store:
             follow(store, budget, tally)
     except KeyboardInterrupt as interrupt:
-        tally.stopped, code = Stop.SIGNAL, next(iter(interrupt.args), ExitCode.INTERRUPTED)
+        tally.stopped = Stop.SIGNAL
+        code = ExitCode.OK if isinstance(interrupt, _Terminated) else ExitCode.INTERRUPTED
     finally:
         signal.signal(signal.SIGTERM, before)
     if as_json:
