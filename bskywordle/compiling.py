@@ -11,6 +11,7 @@ import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_njit: Any = numba.njit  # Its stubs lack the options below.
 _KERNEL: dict[str, Any] = {
     "_nrt": False,
     "fastmath": {"reassoc", "contract"},
@@ -33,12 +34,12 @@ def compiled_kernel(function: F) -> F:
 
 def kernel_part(function: F) -> F:
     """A piece of a kernel. Python cannot call it, which spares most of the time to compile it."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, error_model="numpy", **_KERNEL)(function))
+    return cast(F, _njit(no_cpython_wrapper=True, error_model="numpy", **_KERNEL)(function))
 
 
 def _compile(function: F, **options: Any) -> F:
     options |= {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        return cast(F, _njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can be written, so each run compiles it again.
-        return cast(F, numba.njit(**options)(function))
+        return cast(F, _njit(**options)(function))

@@ -6,6 +6,8 @@ from enum import StrEnum
 class Method(StrEnum):
     SCORE = "score"
     RERANK = "rerank"
+    POSTERIOR = "posterior"
+    XGBOOST = "xgboost"
 
 
 class Pool(StrEnum):

@@ -1,29 +1,37 @@
 """The fitted parameters that a decode uses."""
 
-import json
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bskywordle.data import FOLDER
 from bskywordle.features.tables import first_row_cdf
+from bskywordle.models.answer_odds import AnswerOdds
+from bskywordle.models.calibration import Calibration
 from bskywordle.models.methods import Method
+from bskywordle.models.player.player import Player
+from bskywordle.models.player.policy import Floats
+from bskywordle.models.ranker import Ranker
+from bskywordle.models.screen import Screen
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    version: str
-    default_method: Method
-    openers: NDArray[np.float64]
+    player: Player
+    screen: Screen
+    odds: AnswerOdds
+    openers: Floats
+    """[word]: its share of first guesses, for the KS statistic and the opener studies."""
+    calibration: Calibration = field(default_factory=Calibration)
+    ranker: Ranker = field(default_factory=Ranker)
+    default_method: Method = Method.XGBOOST
+    version: str = "unsaved"
+    trained_on: frozenset[int] = frozenset()
+    """The puzzles whose grids any part was fitted or tuned on."""
+    simulated: bool = False
+    """Whether simulated grids were among them."""
 
     @cached_property
     def first_rows(self) -> NDArray[np.float32]:
         return first_row_cdf(self.openers)
-
-
-@cache
-def shipped_model() -> Model:
-    openers = np.exp(json.loads((FOLDER / "model" / "openers.json").read_text("ascii")))
-    return Model("shipped", Method.RERANK, openers)

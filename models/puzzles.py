@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Puzzle:
     def number(self) -> int:
         return self.answer.puzzle
 
-    @property
+    @cached_property
     def simulated(self) -> bool:
         return any(record.simulated for record in self.records)
 
@@ -32,6 +33,31 @@ class Puzzle:
             [self.records[index].share for index in order[start * size : (start + 1) * size]]
             for start in range(min(most, len(order) // size))
         ]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A crowd drawn from a puzzle."""
+
+    puzzle: Puzzle
+    shares: Sequence[Share]
+
+
+def draw_trials(puzzles: Iterable[Puzzle], crowds: Mapping[int, int], seed: int) -> list[Trial]:
+    """`crowds` gives, for each size, the most crowds to draw from a puzzle."""
+    return [
+        Trial(puzzle, shares)
+        for puzzle in puzzles
+        for size, most in crowds.items()
+        for shares in puzzle.crowds(size, most, seed)
+    ]
+
+
+def thinned(trials: Sequence[Trial], most: int, seed: int) -> list[Trial]:
+    """A random `most` of the trials, in their order."""
+    return [
+        trials[at] for at in np.sort(np.random.default_rng(seed).permutation(len(trials))[:most])
+    ]
 
 
 def group_puzzles(

@@ -1,7 +1,97 @@
 """The models that the user has, and which of them is current."""
 
-from bskywordle.models.model import Model, shipped_model
+import re
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bskywordle.errors import InputError, StorageError
+from bskywordle.folders import home_folder, replacing
+from bskywordle.models.cards import CARD, SHIPPED, SHIPPED_FOLDER, ModelCard, read_card
+from bskywordle.terminal import warn
+
+if TYPE_CHECKING:
+    from bskywordle.models.model import Model
+
+_TRAINED = re.compile("v[1-9][0-9]{0,8}")
 
 
-def current_model() -> Model:
-    return shipped_model()
+def _models_folder() -> Path:
+    return home_folder() / "models"
+
+
+def folder_of(version: str) -> Path:
+    return SHIPPED_FOLDER if version == SHIPPED else _models_folder() / version
+
+
+def versions() -> list[str]:
+    """Oldest first. A folder with no card is what an interrupted training left."""
+    names = [card.parent.name for card in _models_folder().glob(f"v*/{CARD}")]
+    return [SHIPPED, *sorted(filter(_TRAINED.fullmatch, names), key=lambda name: int(name[1:]))]
+
+
+def model_cards() -> list[ModelCard]:
+    """Every model that can be read, oldest first. The others get a warning."""
+    cards = []
+    for version in versions():
+        try:
+            cards.append(read_card(folder_of(version)))
+        except StorageError as error:
+            warn(str(error))
+    return cards
+
+
+def current_version() -> str:
+    try:
+        return (_models_folder() / "current").read_text("ascii", "replace").strip()[:40]
+    except (FileNotFoundError, NotADirectoryError):
+        return SHIPPED
+
+
+def current_model() -> "Model":
+    version = current_version()
+    if version not in versions():
+        raise StorageError(
+            f"The current model, {version!r}, is not in {_models_folder()}. "
+            f"Run `bskywordle models use {SHIPPED}`."
+        )
+    return model_named(version)
+
+
+def model_named(version: str) -> "Model":
+    from bskywordle.models.model_files import shipped_model
+
+    if version not in versions():
+        raise InputError(
+            f"There is no model {version[:40]!r}. Use one of: {', '.join(versions())}."
+        )
+    if version == SHIPPED:
+        return shipped_model()
+    return _load(folder_of(version), (folder_of(version) / CARD).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path, _written_at: int) -> "Model":
+    from bskywordle.models.model_files import load_model
+
+    return load_model(folder)
+
+
+def use_model(version: str) -> None:
+    """Make a model current, once it has proved to open."""
+    model_named(version)
+    with replacing(_models_folder() / "current") as file:
+        file.write(f"{version}\n".encode())
+
+
+def reserve_version() -> str:
+    """A name that no model has had. Making its folder keeps two trainings at once apart."""
+    _models_folder().mkdir(parents=True, exist_ok=True)
+    for number in count(1 + max((int(name[1:]) for name in versions()[1:]), default=0)):
+        try:
+            folder_of(f"v{number}").mkdir()
+            break
+        except FileExistsError:
+            continue
+    return f"v{number}"

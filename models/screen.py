@@ -87,8 +87,13 @@ class Screen:
 
     def junk(self, crowd: Crowd) -> Floats:
         """The chance of each distinct grid if it has nothing to do with the answer."""
+        return self.junk_by_row(crowd)[:, -1]
+
+    def junk_by_row(self, crowd: Crowd) -> Floats:
+        """[grid, row]: the chance of junk as far as that row."""
         first, later, totals = self.table[:, :, -1]
         steps = np.zeros((NO_ROW + 1, NO_ROW + 1))
         steps[:PATTERN_COUNT, :PATTERN_COUNT] = self._links + later + totals[:, None]
-        logs = first[crowd.rows[:, 0]] + steps[crowd.rows[:, :-1], crowd.rows[:, 1:]].sum(axis=1)
-        return np.asarray(np.exp(logs))
+        rows = crowd.rows
+        logs = np.column_stack([first[rows[:, 0]], steps[rows[:, :-1], rows[:, 1:]]])
+        return np.asarray(np.exp(logs.cumsum(axis=1)))

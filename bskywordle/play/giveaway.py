@@ -21,7 +21,7 @@ class Giveaway:
 
 
 def giveaway(share: Share, answer: str, prior: Floats) -> Giveaway:
-    from bskywordle.models.player import grid_likelihoods
+    from bskywordle.models.explaining import grid_likelihoods
     from bskywordle.models.registry import current_model
 
     joint = prior * grid_likelihoods(share, np.arange(len(prior)), current_model())

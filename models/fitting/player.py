@@ -1,4 +1,4 @@
-"""Fitting the whole player model. Every part starts from a given player and is shrunk towards it."""
+"""Fitting the whole player model. Each part starts from a given player, and is shrunk to it."""
 
 from collections.abc import Sequence
 from dataclasses import replace

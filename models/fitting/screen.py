@@ -24,7 +24,9 @@ def fit_screen(player: Player, puzzles: Sequence[Puzzle]) -> Screen:
     pairs, last, following = np.zeros((PATTERN_COUNT,) * 2), masses * 0, masses * 0
     for index, puzzle in enumerate(puzzles):
         crowd = gather(record.share for record in puzzle.records)
-        seen = transitions(crowd, crowd.copies * min(1.0, _MOST_GRIDS_A_PUZZLE / crowd.size))
+        seen = transitions(
+            crowd, crowd.copies / np.float64(max(1, crowd.size / _MOST_GRIDS_A_PUZZLE))
+        )
         pairs += seen
         last[:, index], following[:, index] = seen.sum(axis=1), seen.sum(axis=0)
 

@@ -1,6 +1,6 @@
 """What NYT WordleBot's daily counts say about words, and the untrained player built from them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,8 +29,13 @@ class WordleBot:
     """[word]: how readily it is played from the third guess on."""
 
 
-def summarise_counts(counts: pl.LazyFrame, answers: Mapping[int, str]) -> WordleBot:
-    """`counts` has WordleBot's columns. A day's own answer is left out: it says nothing of taste."""
+def summarise_counts(
+    counts: pl.LazyFrame, answers: Mapping[int, str], fit_on: Collection[int]
+) -> WordleBot:
+    """`counts` has WordleBot's columns. A day's own answer says nothing of taste, and is left out.
+
+    Openers come from all days. Later guesses lean towards the answer, so only `fit_on` gives those.
+    """
     plays = (
         counts.filter(pl.col("word") != pl.col("puzzle").replace_strict(answers, default=""))
         .with_columns(pl.col("word").replace_strict(word_index(), default=None))
@@ -46,6 +51,7 @@ def summarise_counts(counts: pl.LazyFrame, answers: Mapping[int, str]) -> Wordle
         ]
         for age in ages
     ]
+    plays = plays.filter(pl.col("puzzle").is_in(list(fit_on)))
     # A log for each day, or a word would look popular for having been next to one day's answer.
     stages = [
         np.log(1 + _totals(plays.filter(hard_mode=hard, round=number), measure))

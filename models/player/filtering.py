@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bskywordle.compiling import compiled_kernel, kernel_part
 from bskywordle.game.patterns import MAX_GUESSES, WIN_CODE, WORD_LENGTH
-from bskywordle.models.player.intrinsics import bit_count, lowest_bit
+from bskywordle.models.player.intrinsics import as_int, bit_count, lowest_bit
 from bskywordle.models.player.lexicon import (
     BLOCK,
     CLUE_SETS,
@@ -96,9 +96,10 @@ def fill_likelihoods(
     draws: Floats,
     likelihoods: Floats,
 ) -> None:
-    """Set `likelihoods[answer, grid]`. `draws` holds a uniform number for each grid and row.
+    """Set `likelihoods[answer, grid, row]` to the chance of the grid as far as that row.
 
-    `beam` is left with the histories of the last grid, weighted by their share of its likelihood.
+    `draws` holds a uniform number for each grid and row. `beam` is left with the histories of the
+    last grid, weighted by their share of its likelihood.
     """
     for index in range(len(answers)):
         answer = answers[index]
@@ -106,10 +107,10 @@ def fill_likelihoods(
         blocks = blocks_for(lexicon, answer)
         for grid in range(len(grids)):
             begin(lexicon, beam, starred[grid])
-            total, last_pattern = 0.0, np.intp(0)
+            total, last_pattern, turn = 0.0, as_int(0), 0
             for turn in range(MAX_GUESSES):
                 move = Move(starred[grid], turn, last_pattern, blocks)
-                last_pattern = np.intp(grids[grid, turn])
+                last_pattern = as_int(grids[grid, turn])
                 price(lexicon, policy, beam, move)
                 if last_pattern == WIN_CODE:
                     total = _finish(policy, beam, move, answer)
@@ -119,7 +120,9 @@ def fill_likelihoods(
                 if total == 0:
                     break
                 thin(policy, beam, move, total / beam.width, draws[grid, turn])
-            likelihoods[index, grid] = total
+                likelihoods[index, grid, turn] = total
+            for row in range(turn, MAX_GUESSES):
+                likelihoods[index, grid, row] = total
 
 
 @kernel_part
@@ -135,7 +138,11 @@ def begin(lexicon: Lexicon, beam: Beam, starred: int) -> None:
 def price(lexicon: Lexicon, policy: Policy, beam: Beam, move: Move) -> None:
     """Work out each history's clue sets, and from them its rates."""
     starred, turn, last_pattern, blocks = move
-    weights, supply, everything = policy.word_weights[starred, turn], beam.supply, lexicon.everything
+    weights, supply, everything = (
+        policy.word_weights[starred, turn],
+        beam.supply,
+        lexicon.everything,
+    )
     for history in range(beam.size[turn] if turn else 0):
         clues = beam.clues[turn % 2, history]
         before = beam.clues[(turn - 1) % 2, beam.parent[turn, history]]
@@ -178,7 +185,7 @@ def spread(policy: Policy, beam: Beam, move: Move) -> float:
 
 @kernel_part
 def thin(policy: Policy, beam: Beam, move: Move, step: float, draw: float) -> None:
-    """Make the next turn's histories: each one heavier than `step`, and one a `step` of the rest."""
+    """Make the next turn's histories: all that outweigh `step`, and one a `step` of the rest."""
     beam.size[move.turn + 1] = 0
     gap = step * draw
     for kind in range(KINDS):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
@@ -21,5 +22,7 @@ def _lowest_bit(_typing: Any, _bits: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
+# numba compiles a function anew for each literal or narrow integer that it is given.
+as_int = cast(Callable[[Any], int], np.intp)
 bit_count = cast(Callable[[Any], int], intrinsic(_bit_count))
 lowest_bit = cast(Callable[[Any], int], intrinsic(_lowest_bit))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bskywordle.compiling import kernel_part
 from bskywordle.game.patterns import GREEN, GREY, PATTERNS, WORD_LENGTH, YELLOW
+from bskywordle.models.player.intrinsics import as_int
 
 Bits = NDArray[np.uint64]
 
@@ -43,7 +44,7 @@ class Lexicon(NamedTuple):
 
 
 def build_lexicon(letters: NDArray[np.uint8], common_blocks: int) -> Lexicon:
-    placed = letters.T == np.arange(26)[:, None, None]
+    placed = np.arange(26)[:, None, None] == letters.T
     counts = placed.sum(axis=1, dtype=np.uint8, keepdims=True)
     bounds = np.arange(_COUNTS, dtype=np.uint8)[:, None]
     here, at_most = _pack(placed), _pack(counts <= bounds)
@@ -79,11 +80,11 @@ def narrow(
     lexicon: Lexicon, before: Bits, guess: int, pattern: int, after: Bits, blocks: int
 ) -> None:
     """Set `after` to the clue sets `before`, once `guess` has earned `pattern`."""
-    a = _demands(lexicon.letters, guess, pattern, np.intp(0))
-    b = _demands(lexicon.letters, guess, pattern, np.intp(1))
-    c = _demands(lexicon.letters, guess, pattern, np.intp(2))
-    d = _demands(lexicon.letters, guess, pattern, np.intp(3))
-    e = _demands(lexicon.letters, guess, pattern, np.intp(4))
+    a = _demands(lexicon.letters, guess, pattern, as_int(0))
+    b = _demands(lexicon.letters, guess, pattern, as_int(1))
+    c = _demands(lexicon.letters, guess, pattern, as_int(2))
+    d = _demands(lexicon.letters, guess, pattern, as_int(3))
+    e = _demands(lexicon.letters, guess, pattern, as_int(4))
     sets = lexicon.sets
     for which in range(CLUE_SETS):
         source, target = before[which], after[which]
@@ -100,7 +101,7 @@ def _demands(
     letters: NDArray[np.uint8], guess: int, pattern: int, position: int
 ) -> tuple[int, int, int, int]:
     """The row of `Lexicon.sets` that one tile demands of each clue set."""
-    letter, tile = np.intp(letters[guess, position]), TILES[pattern, position]
+    letter, tile = as_int(letters[guess, position]), TILES[pattern, position]
     shown = 0
     for other in range(WORD_LENGTH):
         shown += letters[guess, other] == letter and TILES[pattern, other] != GREY

@@ -75,6 +75,12 @@ class Player:
 
     def likelihoods(self, crowd: Crowd, answers: Indices, width: int, seed: int = 0) -> Floats:
         """P(grid | answer) as [answer, distinct grid], from `width` guess histories for each."""
+        return self.likelihoods_by_row(crowd, answers, width, seed)[..., -1]
+
+    def likelihoods_by_row(
+        self, crowd: Crowd, answers: Indices, width: int, seed: int = 0
+    ) -> Floats:
+        """[answer, distinct grid, row]: the chance of the grid as far as that row."""
         lexicon, _ = self.lexicon, self.policies  # Built once, before the threads need them.
 
         def follow(part: Indices) -> Floats:
@@ -84,7 +90,7 @@ class Player:
             return np.concatenate(list(pool.map(follow, np.array_split(answers, _THREADS))))
 
     def _follow(self, crowd: Crowd, answers: Indices, beam: Beam, seed: int) -> Floats:
-        likelihoods = np.empty((len(answers), len(crowd.rows)))
+        likelihoods = np.empty((len(answers), *crowd.rows.shape))
         fill_likelihoods(
             self.lexicon,
             self.policies[era_of(crowd.puzzle)],
@@ -102,7 +108,7 @@ class Player:
     ) -> tuple[Indices, Floats]:
         """Sequences of wrong guesses behind the crowd's last grid, and the chance of each."""
         beam = new_beam(self.lexicon, width)
-        total = self._follow(crowd, np.array([answer]), beam, seed)[0, -1]
+        total = self._follow(crowd, np.array([answer]), beam, seed)[0, -1, -1]
         turns = int((crowd.rows[-1] < WIN_CODE).sum())
         ends = np.arange(beam.size[turns] if total else 0)
         guesses = np.empty((len(ends), turns), dtype=np.intp)

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from bskywordle.compiling import compiled_kernel, kernel_part
 from bskywordle.game.patterns import MAX_GUESSES, WORD_LENGTH
 from bskywordle.models.player.filtering import Beam, Move, begin, price, spread, thin
+from bskywordle.models.player.intrinsics import as_int
 from bskywordle.models.player.lexicon import BLOCK, Bits, Lexicon, blocks_for, forget, narrow, paint
 from bskywordle.models.player.policy import (
     CONSISTENT,
@@ -42,7 +43,7 @@ def fill_games(
     for block in range(len(beam.behind)):
         beam.behind[block] = lexicon.everything[block]
     for game in range(len(answers)):
-        answer, star, pattern = answers[game], starred[game], np.intp(0)
+        answer, star, pattern = answers[game], starred[game], as_int(0)
         if game == 0 or answer != answers[game - 1]:
             paint(lexicon, answer, beam.tiles)
         begin(lexicon, beam, star)
@@ -99,7 +100,7 @@ def fill_replays(
             word, now = games[game, turn], clues[turn % 2]
             if word == NO_GUESS:
                 break
-            pattern = np.intp(grids[game, turn - 1])
+            pattern = as_int(grids[game, turn - 1])
             narrow(lexicon, clues[(turn - 1) % 2], games[game, turn - 1], pattern, now, blocks)
             _sort_into_kinds(now, lexicon.common_blocks, kinds[move])
             kind = 0

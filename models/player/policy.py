@@ -82,7 +82,9 @@ def _size(bits: np.uint64) -> np.float32:
 
 
 @kernel_part
-def weigh_other_kinds(clues: Bits, among: Bits, block_weights: NDArray[np.float32], totals: Floats) -> None:
+def weigh_other_kinds(
+    clues: Bits, among: Bits, block_weights: NDArray[np.float32], totals: Floats
+) -> None:
     """Set `totals[kind]` to the summed propensity of that kind's words in `among`."""
     slip = probe = loose = wild = np.float32(0)
     for block in range(block_weights.shape[1]):

@@ -1,0 +1,73 @@
+"""What is known of a saved model without loading it. Light enough for `models list`."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from bskywordle.data import FOLDER
+from bskywordle.errors import StorageError
+from bskywordle.folders import replacing
+from bskywordle.models.methods import Method
+
+SHIPPED = "shipped"
+SHIPPED_FOLDER = FOLDER / "model"
+CARD = "model.json"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    version: str
+    created_at: str
+    default_method: str
+    trained_on: list[int]
+    """The puzzles whose grids the model was fitted or tuned on."""
+    seed: int
+    simulated: bool = False
+    importance: dict[str, float] = field(default_factory=dict)
+    """Each ranker input's share of the trees' gain."""
+    comparison: dict[str, Any] | None = None
+    """For a retrained model: how it and the one before it did on the newest puzzles."""
+    checksums: dict[str, str] = field(default_factory=dict)
+
+    def damaged(self, cause: str) -> StorageError:
+        return _damaged(self.version, cause)
+
+
+def write_card(folder: Path, card: ModelCard, checksums: Mapping[str, str]) -> None:
+    with replacing(folder / CARD) as file:
+        content = {"format": FORMAT, **asdict(card), "checksums": checksums}
+        file.write(json.dumps(content).encode())
+
+
+def read_card(folder: Path) -> ModelCard:
+    name = SHIPPED if folder == SHIPPED_FOLDER else folder.name
+    try:
+        content = json.loads((folder / CARD).read_bytes())
+        if content["format"] <= FORMAT:
+            return _checked(
+                ModelCard(**{part.name: content[part.name] for part in fields(ModelCard)})
+            )
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise _damaged(name, f"its {CARD} cannot be read") from error
+    raise StorageError(
+        f"The model {name} was made by a newer bskywordle. Upgrade, or run "
+        f"`bskywordle models use {SHIPPED}`."
+    )
+
+
+def _checked(card: ModelCard) -> ModelCard:
+    Method(card.default_method)
+    kinds = (card.version, str), (card.created_at, str), (card.checksums, dict)
+    if not all(isinstance(*pair) for pair in (*kinds, *((n, int) for n in card.trained_on))):
+        raise TypeError(card)
+    return card
+
+
+def _damaged(name: str, cause: str) -> StorageError:
+    remedy = f"Run `bskywordle models use {SHIPPED}`, or train again."
+    if name == SHIPPED:
+        remedy = "Install bskywordle again."
+    return StorageError(f"The model {name} is damaged: {cause}. {remedy}")

@@ -1,0 +1,73 @@
+"""The XGBoost ranker: trees that correct the posterior's order among the leading candidates."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from bskywordle.features.classic import CLASSIC_FEATURES
+from bskywordle.features.traits import word_traits
+from bskywordle.models.calibration import normalised
+from bskywordle.models.player.playing import Indices
+from bskywordle.models.player.policy import Floats
+from bskywordle.models.race import Evidence
+
+if TYPE_CHECKING:
+    import xgboost
+
+CONTENDERS = 24
+_TRAITS = ("frequency", "repeats")
+_COMPARED = ("log_likelihood", "screen", *CLASSIC_FEATURES)
+RANKER_INPUTS = (*_COMPARED, "log_prior", "grids", *_TRAITS)
+
+
+def ranker_inputs(
+    contenders: Indices, evidence: Evidence, log_prior: Floats, classic: pl.DataFrame
+) -> NDArray[np.float32]:
+    """[contender, input]. Evidence is given as a gap to the first, which trees cannot work out."""
+    columns = {name: classic[name].to_numpy() for name in CLASSIC_FEATURES} | {
+        "log_likelihood": evidence.log_likelihood,
+        "screen": evidence.screen,
+        "log_prior": log_prior,
+        "grids": np.full(len(log_prior), evidence.grids),
+        **{name: word_traits()[name] for name in _TRAITS},
+    }
+    inputs = np.column_stack([columns[name][contenders] for name in RANKER_INPUTS])
+    inputs[:, : len(_COMPARED)] -= inputs[0, : len(_COMPARED)]
+    return inputs.astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    trees: bytes = b""
+    """A booster as UBJSON. With none, the posterior stands."""
+    temperature: float = 1.0
+
+    @cached_property
+    def booster(self) -> "xgboost.Booster":
+        import xgboost
+
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.trees))
+
+    def corrections(self, inputs: NDArray[np.float32]) -> Floats:
+        """What the trees add to each row's log odds."""
+        if not self.trees:
+            return np.zeros(len(inputs))
+        return np.asarray(self.booster.inplace_predict(inputs, predict_type="margin"), np.float64)
+
+    def rerank(self, posterior: Floats, contenders: Indices, inputs: NDArray[np.float32]) -> Floats:
+        """Log probabilities in which the contenders share out anew what they held together."""
+        held = np.logaddexp.reduce(posterior[contenders])
+        odds = (posterior[contenders] + self.corrections(inputs)) / self.temperature
+        reranked = posterior.copy()
+        reranked[contenders] = held + normalised(odds)
+        return reranked
+
+    def importance(self) -> dict[str, float]:
+        """Each input's share of the trees' total gain."""
+        gains = self.booster.get_score(importance_type="total_gain") if self.trees else {}
+        amounts = np.array([gains.get(name, 0.0) for name in RANKER_INPUTS])
+        return dict(zip(RANKER_INPUTS, (amounts / (amounts.sum() or 1)).tolist(), strict=True))
