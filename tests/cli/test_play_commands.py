@@ -1,0 +1,142 @@
+import json
+import re
+from typing import get_args
+
+import pytest
+from typer.testing import CliRunner
+
+from bskywordle import play
+from bskywordle.cli.app import app
+from bskywordle.cli.commands.assist import RankName
+from bskywordle.cli.commands.openers import MeasureName
+from bskywordle.cli.commands.simulate import StrategyName
+from bskywordle.game.rules import feedback
+from bskywordle.game.shares import Share
+
+
+def run(line, *more, stdin=None, code=0):
+    arguments = [*line.split(), *map(str, more)]
+    done = CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False)
+    assert done.exit_code == code, done.output
+    return done
+
+
+def report(line, *more):
+    return json.loads(run(line, *more, "--json").stdout)
+
+
+@pytest.fixture(scope="module")
+def crowd_file(tmp_path_factory):
+    games = [play.simulate("human", answers=["plumb"], seed=n).played[0] for n in range(60)]
+    grids = (tuple(feedback(guess, "plumb") for guess in game.guesses) for game in games)
+    path = tmp_path_factory.mktemp("crowd") / "chat.txt"
+    path.write_text("\n\n".join(Share(1500, grid).to_text() for grid in grids), "utf-8")
+    return path
+
+
+def test_the_commands_offer_every_choice_of_the_api():
+    assert get_args(RankName) == get_args(play.Rank)
+    assert get_args(StrategyName) == get_args(play.Strategy)
+    assert get_args(MeasureName) == get_args(play.Measure)
+
+
+def test_assist_prints_the_published_percentages():
+    text = run("assist --grey ai --gray n --green t1 --yellow r2 --rank elimination --limit 6")
+    assert "65 words left" in text.stdout
+    assert re.search(r"^6 +TOWER\* +1\.7186%", text.stdout, re.MULTILINE)
+
+
+def test_assist_json():
+    advice = report("assist train=gy... --weight 0.2 --want wnfr --want-at t1")
+    assert (advice["ranking"], advice["words_left"], len(advice["words"])) == ("blend", 65, 65)
+    assert (len(advice["suggestions"]), advice["crowd"]) == (10, None)
+    assert advice["sacrifices"][0]["word"] == "frown"
+    assert len(report("assist train=gy... --limit 2")["words"]) == 2
+
+
+def test_turn_by_turn_survives_mistakes_and_undoes():
+    lines = "train gy...\nnonsense\ncrane g....\n\nhorse .gy.y\nundo\ntower ggggg\nnever read\n"
+    done = run("assist --interactive --json --limit 1", stdin=lines)
+    turns = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [turn["turns_left"] for turn in turns] == [6, 5, 4, 5, 4]
+    assert turns[-1]["solved"]
+    assert "not a guess with its colours" in done.stderr
+    assert "Two clues clash" in done.stderr
+
+
+def test_a_crowd_puts_its_answer_first(crowd_file):
+    advice = report("assist --crowd 1500 --limit 1 --from", crowd_file)
+    assert advice["suggestions"][0]["word"] == "plumb"
+    assert advice["crowd"] == {"grids_used": 60, "simulated": False}
+
+
+@pytest.mark.parametrize("options", ["", "--json", "-i", "-i --json", "--limit 0 --rank slot"])
+def test_hints_never_show_the_word(crowd_file, options):
+    done = run(f"assist slate=.g... --hint 9 {options} --from", crowd_file, stdin="clump .gggy\n")
+    assert "one vowel" in done.stdout or "letter" in done.stdout
+    assert "plumb" not in done.output.lower()
+
+
+def test_hint_json_holds_only_the_levels_asked_for(crowd_file):
+    hints = report("assist --hint --from", crowd_file)
+    assert set(hints) == {"puzzle", "crowd", "words_left", "levels", "hints"}
+    assert [hint["text"] for hint in hints["hints"]] == ["It has one vowel (A, E, I, O or U)."]
+    assert len(report("assist --hint 3 --from", crowd_file)["hints"]) == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "assist --hint --sacrifice",
+        "assist --rank slot --weight 1",
+        "assist --crowd 5 --puzzle 6",
+        "assist -i --from -",
+        "openers slate --letters",
+    ],
+)
+def test_options_that_do_not_go_together(line):
+    assert run(line, code=2).stdout == ""
+
+
+def test_review():
+    text = run("review train fuzzy tower --puzzle 1500").stdout
+    assert "FUZZY: letter 1 is T (from TRAIN)" in text
+    game = report("review train fuzzy tower --puzzle 1500")
+    assert f"gives away {game['giveaway']['bits']:.1f} of" in text
+    assert [turn["guess"] for turn in game["turns"]] == ["train", "fuzzy", "tower"]
+
+
+def test_simulate_a_word_list(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("LIGHT\nmight\nnight\n", "utf-8")
+    result = report("simulate --opener night --hard --show-games --words", path)
+    assert (result["games"], result["win_rate"], result["mean_guesses"]) == (3, 1, 2)
+    assert result["histogram"] == {"1": 1, "2": 1, "3": 1, "4": 0, "5": 0, "6": 0, "X": 0}
+    assert result["played"][2] == {"answer": "night", "guesses": ["night"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "shown", "key"),
+    [
+        ("openers --rank positional --answers-only", r"1 +SLATE\* +1,437 +2,094 +51 ", "openers"),
+        ("openers canoe", r"median words left +62 ", "histogram"),
+        ("openers --answer query --answers-only", r"1 +QUEER +\S+ +1", "guesses"),
+        ("openers --letters", r"C +198 ", "letters"),
+        ("openers --mixes", "3 of S, T, R", "mixes"),
+    ],
+)
+def test_each_opener_study(line, shown, key):
+    assert re.search(shown, run(line).stdout)
+    assert report(line)[key]
+
+
+def test_a_clash_is_one_message(cli):
+    done = cli("assist", "train=g....", "crane=g....", code=1)
+    assert done.stdout == ""
+    assert "TRAIN says that letter 1 is T, but CRANE says that letter 1 is C" in done.stderr
+
+
+def test_a_console_without_unicode_gets_plain_charts(cli):
+    done = cli("openers", "slate", env={"PYTHONIOENCODING": "ascii"})
+    assert "####" in done.stdout
+    assert "?" not in done.stdout
