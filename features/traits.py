@@ -32,7 +32,9 @@ def word_traits() -> dict[str, NDArray[np.float64]]:
         "repeats": [len(word) - len(set(word)) for word in words],
         "vowels": [len(set(word) & set("aeiou")) - 2 for word in words],
         "common_letters": standardised(np.array([sum(letters[c] for c in set(w)) for w in words])),
-        "common_places": standardised(np.array([sum(places[p] for p in enumerate(w)) for w in words])),
+        "common_places": standardised(
+            np.array([sum(places[p] for p in enumerate(w)) for w in words])
+        ),
     }
     return {name: np.asarray(values, dtype=np.float64) for name, values in traits.items()}
 

@@ -13,11 +13,11 @@ from bskywordle.game.patterns import CODES, PATTERN_COUNT, PATTERNS, WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, word_letters
+from bskywordle.models.junk import JUNK_FRACTIONS, grid_weights
 from bskywordle.models.model import Model
 from bskywordle.models.model_files import shipped_model
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
-from bskywordle.models.race import JUNK_FRACTIONS, grid_weights
 from bskywordle.models.vocabulary import best, index_of
 
 _MOST_GRIDS = 300

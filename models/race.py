@@ -10,22 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from bskywordle.features.crowd import Crowd
+from bskywordle.models.clubs import Club, club_members
+from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.player.player import Player
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.screen import Screen
 from bskywordle.models.vocabulary import best
 
-# How much of a crowd may be junk, and how often: most are clean, some badly polluted.
-JUNK_FRACTIONS = np.array([0.004, 0.04, 0.25])
-_JUNK_CHANCES = np.array([0.8, 0.15, 0.05])
-
 _STEPS_A_HEAT = 12_000  # Candidates × grids × (histories + overhead).
 _OVERHEAD = 2
 _NARROWEST, _WIDEST = 3, 256
 _MOST_GRIDS = 800  # The screen sees every grid; the player model has enough with these.
-# For each heat: the fewest and the most candidates, and the most grids.
-_LIMITS = ((64, 400, 36), (14, 48, 170), (4, 10, _MOST_GRIDS))
+# For each heat: the fewest and the most candidates, the most grids, and a club's openers.
+_LIMITS = ((64, 400, 36, 0), (14, 48, 170, 10), (4, 10, _MOST_GRIDS, 100))
+_LIKELY_CLUB = 0.2  # Nats. With a smaller bonus, a club's openers are not worth drawing.
+_LEADERS = 3
+_HALF_SURE_DRAWS = 10
 # The weight of the screen's score for the grids that a heat has not seen.
 _SCREEN_SAY = 0.3
 
@@ -34,6 +35,7 @@ class Heat(NamedTuple):
     candidates: int
     grids: int
     width: int
+    openers: int
 
 
 @dataclass(frozen=True)
@@ -51,29 +53,17 @@ class Evidence:
     """[finalist, grid]: how much likelier the grid is than junk."""
 
 
-def grid_weights(crowd: Crowd) -> Floats:
-    """What each distinct grid counts for. Copies count less and less: they may be one paste."""
-    return np.asarray(1 + np.log(crowd.copies))
-
-
 def plan_heats(grids: int, effort: float) -> list[Heat]:
     steps = _STEPS_A_HEAT * effort
     heats = []
-    for fewest, most, most_grids in _LIMITS:
+    for fewest, most, most_grids, openers in _LIMITS:
         sample = min(grids, round(most_grids * min(effort, 1)))
         candidates = int(
             np.clip(steps / sample / (_NARROWEST + _OVERHEAD), fewest, most * max(effort, 1))
         )
         width = int(np.clip(steps / sample / candidates - _OVERHEAD, _NARROWEST, _WIDEST))
-        heats.append(Heat(candidates, sample, width))
+        heats.append(Heat(candidates, sample, width, round(openers * effort)))
     return heats
-
-
-def mixed_with_junk(ratios: Floats, weights: Floats) -> Floats:
-    """Log likelihoods from [candidate, grid] ratios to junk, summed over the junk fractions."""
-    fractions = JUNK_FRACTIONS[:, None, None]
-    logs = (np.log((1 - fractions) * ratios + fractions) * weights).sum(axis=-1)
-    return np.asarray(np.logaddexp.reduce(logs + np.log(_JUNK_CHANCES)[:, None], axis=0))
 
 
 def race(
@@ -85,9 +75,11 @@ def race(
     effort: float = 1.0,
 ) -> Evidence:
     """Weigh the crowd. `nominees` enter the first heat whatever the screen makes of them."""
-    screened = screen.scores(crowd, grid_weights(crowd))
     heats = plan_heats(len(crowd.rows), effort)
     sample = crowd.subset(np.random.default_rng(0).permutation(len(crowd.rows))[: heats[-1].grids])
+    members = club_members(sample) if heats[0].grids == len(crowd.rows) else None
+    club = None if members is None else Club(sample, members, player, screen)
+    screened = screen.scores(crowd, grid_weights(crowd)) + (club.bonus if club else 0)
     junk, weights = screen.junk(sample), grid_weights(sample)
     scores = screened.copy()
     runners = np.union1d(best(scores + log_prior, heats[0].candidates), nominees)
@@ -105,8 +97,21 @@ def race(
         sums[:, grids] += heat.width * found
         widths[grids] += heat.width
         ratios = sums[:, grids] / widths[grids] / junk[grids]
-        scores = _updated(scores, runners, mixed_with_junk(ratios, weights[grids]))
+        judged = mixed_with_junk(ratios, weights[grids])
+        if club:
+            judged = _with_club(club, runners, ratios, judged, heat.openers)
+        scores = _updated(scores, runners, judged)
     return Evidence(scores, screened, float(weights.sum()), sample, runners, ratios)
+
+
+def _with_club(club: Club, runners: Indices, ratios: Floats, alone: Floats, openers: int) -> Floats:
+    """A few draws often miss the club's opener, so the rough figure then keeps a share."""
+    rough = alone + club.bonus[runners]
+    if not openers or club.bonus[runners[:_LEADERS]].max() < _LIKELY_CLUB:
+        return np.asarray(rough)
+    drawn = club.log_likelihoods(runners, ratios, openers, seed=openers)
+    doubt = 1 / (1 + (openers / _HALF_SURE_DRAWS) ** 2)
+    return np.asarray(np.logaddexp(drawn + np.log1p(-doubt), rough + np.log(doubt)))
 
 
 def _updated(scores: Floats, runners: Indices, judged: Floats) -> Floats:

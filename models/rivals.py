@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.model import Model
 from bskywordle.models.player.policy import Floats
-from bskywordle.models.race import Evidence, grid_weights, mixed_with_junk
+from bskywordle.models.race import Evidence
 from bskywordle.models.vocabulary import best
 
 _FEWEST_GRIDS = 20

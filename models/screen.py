@@ -85,6 +85,11 @@ class Screen:
         scores = np.einsum("t,tc->c", counts, self.table.reshape(len(counts), -1))
         return np.asarray(scores[:-1], dtype=np.float64)
 
+    def pattern_chances(self, pattern: int) -> tuple[Floats, Floats]:
+        """[candidate]: the chance that an opener paints `pattern`, and that a later guess does."""
+        first, later, _ = self.table[:, pattern, :-1].astype(np.float64)
+        return np.exp(first), np.exp(later / self.slopes[SHAPES[pattern]])
+
     def junk(self, crowd: Crowd) -> Floats:
         """The chance of each distinct grid if it has nothing to do with the answer."""
         return self.junk_by_row(crowd)[:, -1]

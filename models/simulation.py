@@ -10,8 +10,8 @@ from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.game.words import allowed_words
 from bskywordle.models.model import Model
 from bskywordle.models.model_files import shipped_model
+from bskywordle.models.player.filtering import NO_GUESS
 from bskywordle.models.player.player import ERAS, Player, era_of
-from bskywordle.models.player.playing import NO_GUESS
 from bskywordle.models.vocabulary import index_of
 
 _STARRED_FRACTION = 0.11  # As among the players whom WordleBot counts.

@@ -11,8 +11,9 @@ from bskywordle.game.patterns import CODES, MAX_GUESSES
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import ShareRecord
 from bskywordle.game.words import allowed_words, word_index
+from bskywordle.models.player.filtering import NO_GUESS
 from bskywordle.models.player.player import ERAS, Player, era_of
-from bskywordle.models.player.playing import NO_GUESS, Indices
+from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.puzzles import Puzzle
 

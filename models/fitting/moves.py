@@ -9,9 +9,10 @@ from scipy import sparse
 
 from bskywordle.game.patterns import WIN_CODE
 from bskywordle.models.fitting.games import Games
+from bskywordle.models.player.filtering import NO_GUESS
 from bskywordle.models.player.lexicon import BLOCK, CLUE_SETS, Bits
 from bskywordle.models.player.player import Player
-from bskywordle.models.player.playing import NO_GUESS, Indices, fill_replays
+from bskywordle.models.player.playing import Indices, fill_replays
 from bskywordle.models.player.policy import CONSISTENT, KINDS, LOOSE, PROBE
 
 _GAMES_AT_ONCE = 2000

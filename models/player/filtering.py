@@ -38,6 +38,8 @@ from bskywordle.models.player.policy import (
     words_by_kind,
 )
 
+NO_GUESS = -1
+
 
 class Beam(NamedTuple):
     """Scratch space. The first index of a history's arrays is the turn that it is about to play."""
@@ -91,6 +93,7 @@ def fill_likelihoods(
     policy: Policy,
     beam: Beam,
     answers: NDArray[np.intp],
+    openers: NDArray[np.intp],
     grids: NDArray[np.uint8],
     starred: NDArray[np.intp],
     draws: Floats,
@@ -98,12 +101,14 @@ def fill_likelihoods(
 ) -> None:
     """Set `likelihoods[answer, grid, row]` to the chance of the grid as far as that row.
 
+    Where an answer's opener is not `NO_GUESS`, it is given as the word behind every first row.
     `draws` holds a uniform number for each grid and row. `beam` is left with the histories of the
     last grid, weighted by their share of its likelihood.
     """
     for index in range(len(answers)):
         answer = answers[index]
-        paint(lexicon, answer, beam.tiles)
+        if index == 0 or answer != answers[index - 1]:
+            paint(lexicon, answer, beam.tiles)
         blocks = blocks_for(lexicon, answer)
         for grid in range(len(grids)):
             begin(lexicon, beam, starred[grid])
@@ -111,6 +116,10 @@ def fill_likelihoods(
             for turn in range(MAX_GUESSES):
                 move = Move(starred[grid], turn, last_pattern, blocks)
                 last_pattern = as_int(grids[grid, turn])
+                if turn == 0 and openers[index] != NO_GUESS:
+                    open_with(beam, openers[index])
+                    likelihoods[index, grid, turn] = 1.0
+                    continue
                 price(lexicon, policy, beam, move)
                 if last_pattern == WIN_CODE:
                     total = _finish(policy, beam, move, answer)
@@ -132,6 +141,13 @@ def begin(lexicon: Lexicon, beam: Beam, starred: int) -> None:
     beam.style[0, 0] = STARRED if starred else STRICT
     for kind in range(KINDS):
         beam.rates[0, kind] = kind == CONSISTENT  # The openers' weights already sum to one.
+
+
+@kernel_part
+def open_with(beam: Beam, opener: int) -> None:
+    """Make `opener` the one history after the first turn."""
+    beam.size[1], beam.weight[1, 0], beam.style[1, 0] = 1, 1.0, beam.style[0, 0]
+    beam.parent[1, 0], beam.last_guess[1, 0] = 0, opener
 
 
 @kernel_part

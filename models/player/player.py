@@ -12,9 +12,9 @@ from bskywordle.features.crowd import Crowd
 from bskywordle.game.patterns import MAX_GUESSES, WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.words import word_letters
-from bskywordle.models.player.filtering import Beam, fill_likelihoods, new_beam
+from bskywordle.models.player.filtering import NO_GUESS, Beam, fill_likelihoods, new_beam
 from bskywordle.models.player.lexicon import BLOCK, Lexicon, build_lexicon
-from bskywordle.models.player.playing import NO_GUESS, Indices, fill_games
+from bskywordle.models.player.playing import Indices, fill_games
 from bskywordle.models.player.policy import Floats, Policy
 
 STAGE_OF_TURN = np.array([0, 0, 1, 2, 2, 2])
@@ -49,6 +49,11 @@ class Player:
     def lexicon(self) -> Lexicon:
         return build_lexicon(self.letters[self.order], self.block_weights.shape[1])
 
+    @property
+    def common_words(self) -> Indices:
+        """The words that are played when the answer is not among the rare ones."""
+        return self.order[: self.lexicon.common_blocks * BLOCK]
+
     @cached_property
     def bit_of(self) -> Indices:
         """Each word's place in `order`."""
@@ -78,24 +83,37 @@ class Player:
         return self.likelihoods_by_row(crowd, answers, width, seed)[..., -1]
 
     def likelihoods_by_row(
-        self, crowd: Crowd, answers: Indices, width: int, seed: int = 0
+        self,
+        crowd: Crowd,
+        answers: Indices,
+        width: int,
+        seed: int = 0,
+        openers: Indices | None = None,
     ) -> Floats:
-        """[answer, distinct grid, row]: the chance of the grid as far as that row."""
+        """[answer, distinct grid, row]: the chance of the grid as far as that row.
+
+        `openers` gives, for each answer, a word that is known to lie behind every first row.
+        """
+        given = np.full(len(answers), NO_GUESS) if openers is None else self.bit_of[openers]
         lexicon, _ = self.lexicon, self.policies  # Built once, before the threads need them.
 
         def follow(part: Indices) -> Floats:
-            return self._follow(crowd, part, new_beam(lexicon, width), seed)
+            return self._follow(crowd, answers[part], given[part], new_beam(lexicon, width), seed)
 
         with ThreadPoolExecutor(_THREADS) as pool:
-            return np.concatenate(list(pool.map(follow, np.array_split(answers, _THREADS))))
+            parts = np.array_split(np.arange(len(answers)), _THREADS)
+            return np.concatenate(list(pool.map(follow, parts)))
 
-    def _follow(self, crowd: Crowd, answers: Indices, beam: Beam, seed: int) -> Floats:
+    def _follow(
+        self, crowd: Crowd, answers: Indices, openers: Indices, beam: Beam, seed: int
+    ) -> Floats:
         likelihoods = np.empty((len(answers), *crowd.rows.shape))
         fill_likelihoods(
             self.lexicon,
             self.policies[era_of(crowd.puzzle)],
             beam,
             self.bit_of[answers],
+            openers,
             crowd.rows,
             crowd.hard_mode.astype(np.intp),
             np.random.default_rng(seed).random(crowd.rows.shape),
@@ -108,7 +126,7 @@ class Player:
     ) -> tuple[Indices, Floats]:
         """Sequences of wrong guesses behind the crowd's last grid, and the chance of each."""
         beam = new_beam(self.lexicon, width)
-        total = self._follow(crowd, np.array([answer]), beam, seed)[0, -1, -1]
+        total = self._follow(crowd, np.array([answer]), np.array([NO_GUESS]), beam, seed)[0, -1, -1]
         turns = int((crowd.rows[-1] < WIN_CODE).sum())
         ends = np.arange(beam.size[turns] if total else 0)
         guesses = np.empty((len(ends), turns), dtype=np.intp)

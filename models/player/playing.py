@@ -5,7 +5,16 @@ from numpy.typing import NDArray
 
 from bskywordle.compiling import compiled_kernel, kernel_part
 from bskywordle.game.patterns import MAX_GUESSES, WORD_LENGTH
-from bskywordle.models.player.filtering import Beam, Move, begin, price, spread, thin
+from bskywordle.models.player.filtering import (
+    NO_GUESS,
+    Beam,
+    Move,
+    begin,
+    open_with,
+    price,
+    spread,
+    thin,
+)
 from bskywordle.models.player.intrinsics import as_int
 from bskywordle.models.player.lexicon import BLOCK, Bits, Lexicon, blocks_for, forget, narrow, paint
 from bskywordle.models.player.policy import (
@@ -18,8 +27,6 @@ from bskywordle.models.player.policy import (
     next_style,
     words_by_kind,
 )
-
-NO_GUESS = -1
 
 Indices = NDArray[np.intp]
 
@@ -56,7 +63,7 @@ def fill_games(
             price(lexicon, policy, beam, move)
             thin(policy, beam, move, spread(policy, beam, move), draws[game, turn, 1])
             if forced:
-                beam.last_guess[1, 0] = opener
+                open_with(beam, opener)
             games[game, turn] = beam.last_guess[turn + 1, 0]
             if games[game, turn] == answer:
                 break
