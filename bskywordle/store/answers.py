@@ -1,10 +1,13 @@
 """Known answers."""
 
+import re
+import sqlite3
 from collections.abc import Iterable
 
 from bskywordle.game.answers import Answer
-from bskywordle.store.database import Store, transaction
+from bskywordle.store.database import Store, row_reader, transaction
 
+_WORDS = re.compile("(?:[a-z]{5}){1,2}")
 _UPSERT = """INSERT INTO answers (puzzle, word, alternative, source) VALUES (?, ?, ?, ?)
     ON CONFLICT (puzzle) DO UPDATE SET
         word = excluded.word,
@@ -21,11 +24,19 @@ def save_answers(store: Store, answers: Iterable[Answer], source: str) -> int:
 
 
 def load_answers(store: Store) -> dict[int, Answer]:
-    rows = store.execute("SELECT puzzle, word, alternative FROM answers ORDER BY puzzle")
-    return {row["puzzle"]: Answer(*row) for row in rows}
+    rows = store.execute("SELECT * FROM answers ORDER BY puzzle")
+    return {answer.puzzle: answer for answer in map(_to_answer, rows)}
 
 
 def answers_before(store: Store, puzzle: int) -> dict[int, str]:
     """The only answers that the decoder may see for `puzzle`."""
-    rows = store.execute("SELECT puzzle, word FROM answers WHERE puzzle < ?", (puzzle,))
-    return dict(rows.fetchall())
+    rows = store.execute("SELECT * FROM answers WHERE puzzle < ?", (puzzle,))
+    return {answer.puzzle: answer.word for answer in map(_to_answer, rows)}
+
+
+@row_reader
+def _to_answer(row: sqlite3.Row) -> Answer:
+    answer = Answer(row["puzzle"], row["word"], row["alternative"])
+    if not _WORDS.fullmatch(answer.word + (answer.alternative or "")):
+        raise ValueError(answer.puzzle)
+    return answer

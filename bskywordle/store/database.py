@@ -16,14 +16,16 @@ T = TypeVar("T")
 
 _LOCK_WAIT_SECONDS = 60.0
 _CACHE_KILOBYTES = 128_000  # Taken only as needed: a large import writes all over the indexes.
+_IF_FORBIDDEN = "Check its permissions, or set BSKYWORDLE_HOME to a folder that you can write."
+_IF_DAMAGED = "Restore it from a backup, or move it aside to start a new one."
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another run holds it; try again when that has finished.",
     sqlite3.SQLITE_FULL: "Free some disk space and run it again; what was stored is safe.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space, then run it again.",
-    sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or move it aside to start a new one.",
-    sqlite3.SQLITE_NOTADB: "Restore it from a backup, or move it aside to start a new one.",
+    sqlite3.SQLITE_CANTOPEN: _IF_FORBIDDEN,
+    sqlite3.SQLITE_PERM: _IF_FORBIDDEN,
+    sqlite3.SQLITE_READONLY: _IF_FORBIDDEN,
 }
-_OTHER_REMEDY = "Check its permissions, or set BSKYWORDLE_HOME to a folder that you can write."
 
 
 def store_path(home: Path | None = None) -> Path:
@@ -38,16 +40,21 @@ def open_store(home: Path | None = None) -> Iterator[Store]:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(
-            f"Cannot create the folder {path.parent}: {error.strerror}. {_OTHER_REMEDY}"
+            f"Cannot create the folder {path.parent}: {error.strerror}. {_IF_FORBIDDEN}"
         ) from error
     try:
         with closing(_connect(path)) as store:
             _prepare(store, path)
             yield store
     except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        remedy = _REMEDIES.get(code, _OTHER_REMEDY)
-        raise StorageError(f"Cannot use the store {path}: {error}. {remedy}") from error
+        raise StorageError(_explained(error, path)) from error
+
+
+def _explained(error: sqlite3.DatabaseError, path: Path) -> str:
+    if remedy := _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+        return f"Cannot use the store {path}: {error}. {remedy}"
+    cause = str(error).partition(" with text ")[0][:100]  # That text may hold today's answer.
+    return f"The store {path} is damaged ({cause}). {_IF_DAMAGED}"
 
 
 @contextmanager
@@ -68,9 +75,7 @@ def row_reader(read: Callable[[sqlite3.Row], T]) -> Callable[[sqlite3.Row], T]:
         try:
             return read(row)
         except (ValueError, TypeError, AttributeError, LookupError) as error:
-            damage = sqlite3.DatabaseError("a stored row is damaged")
-            damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-            raise damage from error
+            raise sqlite3.DatabaseError("a row holds nonsense") from error
 
     return checked
 
@@ -99,10 +104,13 @@ def _prepare(store: Store, path: Path) -> None:
 
 
 def _refuse_foreign(store: Store, path: Path) -> None:
-    version, owner, tables = store.execute(
-        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
-        " FROM pragma_user_version, pragma_application_id"
-    ).fetchone()
+    try:
+        version, owner, tables = store.execute(
+            "SELECT user_version, application_id, (SELECT group_concat(sql) FROM sqlite_master)"
+            " FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+    except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
+        raise sqlite3.DatabaseError("its schema cannot be read") from error
     if version > len(MIGRATIONS):
         raise StorageError(
             f"The store {path} comes from a newer bskywordle (format {version}; this one reads up "

@@ -1,0 +1,78 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bskywordle.game.answers import Answer
+from bskywordle.game.shares import ShareRecord
+from bskywordle.store.answers import answers_before, load_answers, save_answers
+from bskywordle.store.shares import add_shares, crowd_sizes, load_crowd, load_records
+from bskywordle.store.solves import (
+    Solve,
+    SolveDetails,
+    latest_solve,
+    latest_solves,
+    load_details,
+    save_solve,
+)
+from tests.samples import SHARES
+
+NOON = datetime(2025, 10, 11, 12, tzinfo=UTC)
+RECORD = ShareRecord(
+    "key", SHARES[1], "search", "at://post", "token", NOON, False, ("fight", "a", "b", "c")
+)
+SOLVE = Solve(1575, False, NOON, "score", "v1", "plumb", 0.75, 9, "plump", 0.25, {"ks": "plumb"})
+DETAILS = SolveDetails([{"word": "plumb"}], {"01000": 2}, {"repost": 1}, {"word": "plump"})
+
+
+def test_a_record_comes_back_whole(store):
+    bare = ShareRecord("bare", SHARES[2], simulated=True)
+    assert add_shares(store, [RECORD, bare]) == 2
+    assert list(load_records(store)) == [RECORD, bare]
+    assert list(load_records(store, 1574)) == [bare]
+
+
+def test_a_key_counts_once_and_so_does_an_account_for_a_puzzle(store):
+    assert add_shares(store, [RECORD, replace(RECORD, account="another")]) == 1
+    assert add_shares(store, [replace(RECORD, key="second post")]) == 0
+    assert add_shares(store, [replace(RECORD, key="yesterday's", share=SHARES[2])]) == 1
+
+
+def test_simulated_shares_stay_apart(store):
+    add_shares(store, [ShareRecord(str(n), SHARES[0], simulated=n < 2) for n in range(4500)])
+    assert (crowd_sizes(store), crowd_sizes(store, True)) == ({1575: 4498}, {1575: 2})
+    assert load_crowd(store, 1575, simulated=True) == [SHARES[0]] * 2
+
+
+def test_answers_count_as_changed_only_when_they_are(store):
+    answers = [Answer(241, "aroma", "agora"), Answer(242, "caulk")]
+    assert save_answers(store, answers, "file") == 2
+    assert save_answers(store, [Answer(241, "aroma"), Answer(242, "caulk")], "nyt") == 0
+    assert list(load_answers(store).values()) == answers
+    assert save_answers(store, [Answer(242, "shake")], "file") == 1
+
+
+def test_the_decoder_is_given_only_earlier_answers(store):
+    save_answers(store, [Answer(1, "crane"), Answer(2, "plumb"), Answer(3, "query")], "file")
+    assert answers_before(store, 2) == {1: "crane"}
+
+
+def test_a_solve_comes_back_whole(store):
+    number = save_solve(store, SOLVE, DETAILS)
+    assert latest_solve(store, 1575) == replace(SOLVE, id=number)
+    assert load_details(store, latest_solve(store, 1575)) == DETAILS
+    assert latest_solve(store, 1574) is latest_solve(store, 1575, simulated=True) is None
+
+
+def test_a_puzzle_counts_by_its_latest_solve_of_each_kind(store):
+    for change in ({}, {"answer": "plump"}, {"simulated": True}):
+        save_solve(store, replace(SOLVE, **change), DETAILS)
+    found = [(solve.answer, solve.simulated) for solve in latest_solves(store)]
+    assert found == [("plump", False), ("plumb", True)]
+
+
+def test_a_solve_is_checked_by_whatever_answer_is_known_now(store):
+    save_solve(store, SOLVE, DETAILS)
+    verdicts = [latest_solve(store, 1575).correct]
+    for answer in (Answer(1575, "plumb"), Answer(1575, "crane"), Answer(1575, "crane", "plumb")):
+        save_answers(store, [answer], "file")
+        verdicts.append(latest_solve(store, 1575).correct)
+    assert verdicts == [None, True, False, True]
