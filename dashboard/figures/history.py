@@ -1,0 +1,94 @@
+"""Accuracy, confidence and grids over time."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from math import log10
+from typing import Any
+
+import plotly.graph_objects as go
+
+from bskywordle.dashboard.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    PERCENT,
+    RED,
+    YELLOW,
+    faded,
+    figure,
+    tooltip,
+)
+from bskywordle.dashboard.queries.history import Entry, Verdict
+
+_HEIGHT = 190
+_MOST_DOTS = 400  # More than these cannot be told apart, and are slow to draw.
+_SHORT_HISTORY = timedelta(days=400)
+_MARKERS = {
+    Verdict.RIGHT: {"color": GREEN, "symbol": "square", "size": 5},
+    Verdict.UNCHECKED: {"color": GREY, "symbol": "circle-open", "size": 7},
+    Verdict.NEAR_MISS: {"color": YELLOW, "symbol": "diamond", "size": 8},
+    Verdict.WRONG: {"color": RED, "symbol": "x", "size": 8},
+}
+
+
+def accuracy_figure(accuracy: Mapping[date, float], entries: Sequence[Entry]) -> go.Figure:
+    line = go.Scatter(
+        x=[day.isoformat() for day in accuracy],
+        y=list(accuracy.values()),
+        mode="lines" if len(accuracy) > 1 else "markers",
+        line={"color": GREEN, "width": 2},
+        fill="tozeroy",
+        fillcolor=faded(GREEN, 0.12),
+        hovertemplate=tooltip("%{x|%e %b %Y}: %{y:.0%} right"),
+    )
+    return figure([line], _HEIGHT, xaxis=_days(entries), yaxis=PERCENT, hovermode="x")
+
+
+def confidence_figure(entries: Sequence[Entry]) -> go.Figure:
+    traces = []
+    for verdict, marker in _MARKERS.items():
+        found = [one for one in entries if one.verdict is verdict and one.probability is not None]
+        as_line = verdict is Verdict.RIGHT and len(found) > _MOST_DOTS
+        traces.append(
+            go.Scatter(
+                **_points(found, "probability"),
+                mode="lines" if as_line else "markers",
+                marker=marker,
+                line={"color": GREEN, "width": 1},
+                hovertemplate=tooltip(f"Wordle %{{customdata:,}}: %{{y:.1%}}, {verdict}"),
+            )
+        )
+    return figure(traces, _HEIGHT, xaxis=_days(entries), yaxis=PERCENT)
+
+
+def grids_figure(entries: Sequence[Entry]) -> go.Figure:
+    trace = go.Scatter(
+        **_points(entries, "grids_used"),
+        mode="lines" if len(entries) > _MOST_DOTS else "markers",
+        marker={"color": BLUE, "symbol": "square", "size": 5},
+        line={"color": BLUE, "width": 1},
+        hovertemplate=tooltip("Wordle %{customdata:,}: %{y:,} grids"),
+    )
+    top = log10(max(100, *(entry.grids_used for entry in entries))) + 0.15
+    sizes = {"type": "log", "dtick": 1, "tickformat": ",", "range": [-0.1, top]}
+    return figure([trace], _HEIGHT, xaxis=_days(entries), yaxis=sizes)
+
+
+def _points(entries: Sequence[Entry], value: str) -> dict[str, Any]:
+    return {
+        "x": [entry.date.isoformat() for entry in entries],
+        "y": [getattr(entry, value) for entry in entries],
+        "customdata": [entry.puzzle for entry in entries],
+    }
+
+
+def _days(entries: Sequence[Entry]) -> dict[str, Any]:
+    """One span for all three figures, and never so short that its ticks would be hours."""
+    first, last = entries[0].date, entries[-1].date
+    margin = max((last - first) / 50, timedelta(days=3))
+    return {
+        "type": "date",
+        "range": [(first - margin).isoformat(), (last + margin).isoformat()],
+        "tickformat": "%e %b" if last - first < _SHORT_HISTORY else "%b %Y",
+        "nticks": 5,
+    }

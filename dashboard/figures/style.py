@@ -1,0 +1,54 @@
+"""The look that all figures share.
+
+The colours are Okabe and Ito's, which colour-blind readers can tell apart, and they suit both
+themes. Text and grid lines take the theme's colours from assets/figures.css.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+GREEN, YELLOW, BLUE, RED, PURPLE = "#17a072", "#e6a817", "#3b95d8", "#dd5a1c", "#cc79a7"
+GREY = "#8d96a3"
+SERIES = (GREEN, BLUE, YELLOW, PURPLE)
+SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+PERCENT: dict[str, Any] = {"tickformat": ".0%", "range": [-0.04, 1.05], "dtick": 0.25}
+
+_AXIS = {
+    "fixedrange": True,
+    "zeroline": False,
+    "ticks": "",
+    "automargin": True,
+    "title": {"standoff": 10},
+}
+_TEMPLATE = go.layout.Template(
+    layout={
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 12},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 40, "r": 12, "t": 8, "b": 26},
+        "xaxis": _AXIS | {"showgrid": False},
+        "yaxis": _AXIS | {"ticklabelstandoff": 6},
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "#1b2028", "bordercolor": "#1b2028", "font": {"color": "#fff"}},
+        "barcornerradius": 3,
+        "dragmode": False,
+    }
+)
+
+
+def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
+    return go.Figure(traces, {"template": _TEMPLATE, "height": height, **layout})
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def tooltip(text: str) -> str:
+    """A hover template without Plotly's box for the trace's name."""
+    return f"{text}<extra></extra>"

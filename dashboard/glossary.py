@@ -1,0 +1,79 @@
+"""What features, methods and data sets are called on screen, and what they mean."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    label: str
+    meaning: str
+    style: str = ",.2f"
+
+
+FEATURES = {
+    "log_likelihood": Term(
+        "Likelihood",
+        "How well the grids fit the way people play, if this is the answer: a natural logarithm, "
+        "with the best word at 0.",
+        ",.1f",
+    ),
+    "prior": Term("Prior", "The word's chance of being the answer before any grid is seen.", ".3%"),
+    "norm_score": Term(
+        "Score",
+        "How common the words are that would paint the patterns seen, less a penalty for each "
+        "impossible pattern, in standard deviations. Higher is better.",
+    ),
+    "impossible_pattern_count": Term(
+        "Impossible",
+        "Sightings of patterns that no allowed guess can paint against this word. The true "
+        "answer has none, unless a grid was faked or misfiled.",
+        ",",
+    ),
+    "fraction_found": Term(
+        "Found",
+        "Of the patterns that this word allows, the share that somebody posted. Higher is better.",
+        ".0%",
+    ),
+    "ks_statistic": Term(
+        "KS",
+        "The gap between the first rows seen and those that people's usual openers would give "
+        "against this word. Lower is better.",
+        ".3f",
+    ),
+    "score": Term(
+        "Raw score",
+        "The summed English frequency of the guesses behind each pattern, before the penalty.",
+        ".4f",
+    ),
+}
+_RANKER_INPUTS = {
+    "log_prior": FEATURES["prior"],
+    "screen": Term("Quick fit", "A likelihood that judges each row alone."),
+    "grids": Term("Crowd size", "How many grids there are."),
+    "frequency": Term("Frequency", "How common the word is in English."),
+    "repeats": Term("Repeats", "Whether the word has a letter more than once."),
+}
+
+METHODS = {
+    "xgboost": "Trees that reorder the posterior's leaders, with the classic features as well.",
+    "posterior": "The prior, times the chance that people would have played these very grids.",
+    "rerank": "The score, with close calls settled by the other classic features.",
+    "score": "How common the words are that would paint the patterns seen.",
+}
+
+SETS = {
+    "reddit": Term("Reddit", "Real games from r/wordle: keen players, and no lost games."),
+    "tweets": Term("Tweets", "Real posts on Twitter in 2022, fakes and misfiled grids included."),
+    "groups": Term("Groups", "Real games from personal and group logs. The same people recur."),
+    "stitched": Term(
+        "Stitched (reconstructed)",
+        "Reconstructed, not posted: WordleBot's real counts of each round's guesses, joined into "
+        "games.",
+    ),
+}
+
+
+def feature_term(name: str) -> Term:
+    """Also for a feature that a solve from another version stored."""
+    known = FEATURES | _RANKER_INPUTS
+    return known.get(name) or Term(name.replace("_", " ").capitalize(), "")

@@ -1,0 +1,132 @@
+"""The parts that pages are built from. Text is only ever a child, so it is never read as markup."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+Child = Any
+"""A component, a string, a list of those, or None for nothing."""
+
+_GRAPH_SETTINGS: Any = {"displayModeBar": False, "responsive": True}
+
+
+def attributes(**values: object) -> dict[str, Any]:
+    """`aria_label=...` as the `aria-label` that HTML wants."""
+    return {name.replace("_", "-"): value for name, value in values.items()}
+
+
+def page_heading(title: str, lead: Child, aside: Child = None) -> Component:
+    words = html.Div([html.H1(title), html.P(lead, className="lead")])
+    return html.Div([words, aside], className="heading")
+
+
+def card(
+    title: str, *body: Child, lead: Child = None, aside: Child = None, name: str = ""
+) -> Component:
+    """A titled panel. `name` becomes a class, for styles and for tests."""
+    words = html.Div([html.H2(title), lead and html.P(lead, className="note")])
+    head = html.Div([words, aside], className="card-head")
+    return html.Section([head, *body], className=f"card {name}")
+
+
+def columns(*cards: Child, kind: str = "even") -> Component:
+    return html.Div(list(cards), className=f"columns {kind}")
+
+
+def stat(value: str, label: str, tone: str = "") -> Component:
+    return html.Div([html.B(value), html.Span(label)], className=f"stat {tone}")
+
+
+def stats(*figures: Child) -> Component:
+    return html.Div(list(figures), className="stats")
+
+
+def badge(text: str, tone: str = "") -> Component:
+    return html.Span(text, className=f"badge {tone}")
+
+
+def note(*text: Child) -> Component:
+    return html.P(list(text), className="note")
+
+
+def notice(*text: Child, tone: Literal["warning", "simulated", "plain"] = "warning") -> Component:
+    role = "alert" if tone == "warning" else "note"
+    return html.Div(list(text), className=f"notice {tone}", role=role)
+
+
+def command(line: str) -> Component:
+    return html.Code(line, className="command")
+
+
+def link(text: Child, url: str, kind: str = "", title: str | None = None) -> Component:
+    """A link to another page."""
+    return dcc.Link(text, href=url, className=kind, title=title)
+
+
+def option(text: Child, url: str, kind: str = "") -> Component:
+    """A link that changes this page, and so leaves the reader where they are."""
+    return dcc.Link(text, href=url, className=kind, scrollToTop=False)
+
+
+def chips(urls: Mapping[str, str], chosen: str) -> Component:
+    """One choice among several, each a label and its address."""
+    links = [option(label, url, "on" if label == chosen else "") for label, url in urls.items()]
+    return html.Div(links, className="chips")
+
+
+def sends(store: str, **message: object) -> dict[str, Any]:
+    """The attributes that have assets/shell.js put `message` in a `dcc.Store` on a click."""
+    return attributes(data_sends=store, value=json.dumps(message))
+
+
+def sender(text: Child, store: str, kind: str = "button", **message: object) -> Component:
+    return html.Button(text, className=kind, **sends(store, **message))
+
+
+def stack(*parts: Child, **more: Any) -> Component:
+    return html.Div(list(parts), className="stack", **more)
+
+
+def pager(place: str, *steps: Child) -> Component:
+    parts = [note(place), html.Div(list(steps), className="actions")]
+    return html.Div(parts, className="controls pager")
+
+
+def meter(fraction: float, text: str, tone: str = "") -> Component:
+    style = {"--filled": f"{fraction:.1%}"}
+    return html.Span(text, className=f"meter {tone}", style=style)
+
+
+def bars(rows: Iterable[tuple[Child, Component]]) -> Component:
+    """Labelled meters, one under another."""
+    parts = [part for label, bar in rows for part in (html.Span(label), bar)]
+    return html.Div(parts, className="bars")
+
+
+def table(headings: Sequence[Child], rows: Iterable[Component], name: str = "") -> Component:
+    head = html.Thead(html.Tr([html.Th(heading, scope="col") for heading in headings]))
+    return html.Div(html.Table([head, html.Tbody(list(rows))], className=name), className="scrolls")
+
+
+def row(*cells: Child, kind: str = "") -> Component:
+    return html.Tr([html.Td(cell) for cell in cells], className=kind)
+
+
+def definitions(terms: Iterable[tuple[str, str]]) -> Component:
+    entries = [html.Div([html.Dt(term), html.Dd(meaning)]) for term, meaning in terms]
+    return html.Dl(entries, className="definitions")
+
+
+def graph(figure: Any, name: str, summary: str) -> Component:
+    """A figure that keeps its place while Plotly loads. `summary` is for screen readers."""
+    style = {"height": figure.layout.height}
+    plot = dcc.Graph(id=name, figure=figure, config=_GRAPH_SETTINGS, style=style)
+    return html.Div(plot, className="graph", role="figure", **attributes(aria_label=summary))
+
+
+def text_box(name: str, label: str, value: str = "", **more: Any) -> Component:
+    box = dcc.Input(id=name, value=value, placeholder=label, autoComplete="off", **more)
+    return html.Label([html.Span(label, className="unseen"), box], className="text-box")
