@@ -1,0 +1,41 @@
+"""A backtest's scores, arranged for the Models page."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from bskywordle.dashboard.glossary import METHODS
+from bskywordle.models.reports import Backtest, Bin, Score
+
+_BINS = 10
+
+
+def score_sets(backtest: Backtest) -> list[list[Score]]:
+    """The scores of each source, with its simulated crowds apart and after the real ones."""
+    sets = defaultdict(list)
+    for score in sorted(backtest.scores, key=lambda score: score.simulated):
+        sets[score.source, score.simulated].append(score)
+    return list(sets.values())
+
+
+def by_method(scores: Sequence[Score]) -> dict[str, list[Score]]:
+    """Each method's scores, from the smallest crowd up."""
+    ordered = sorted(scores, key=lambda score: score.grids)
+    found = {method: [score for score in ordered if score.method == method] for method in METHODS}
+    return {method: some for method, some in found.items() if some}
+
+
+def pooled_bins(scores: Sequence[Score]) -> list[Bin]:
+    """The calibration bins of crowds of every size, joined."""
+    tenths = defaultdict(list)
+    for part in (part for score in scores for part in score.bins):
+        tenths[min(int(part.probability * _BINS), _BINS - 1)].append(part)
+    return [_joined(parts) for _, parts in sorted(tenths.items())]
+
+
+def _joined(parts: Sequence[Bin]) -> Bin:
+    decodes = sum(part.decodes for part in parts)
+    return Bin(
+        decodes,
+        sum(part.probability * part.decodes for part in parts) / decodes,
+        sum(part.accuracy * part.decodes for part in parts) / decodes,
+    )
