@@ -1,0 +1,57 @@
+"""Decoding what the browser sent. Nothing here writes."""
+
+import base64
+import binascii
+import json
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from bskywordle.collectors.files.limits import UPLOAD_BYTES
+from bskywordle.dashboard.queries.answers import known_answers
+from bskywordle.dashboard.queries.history import to_entry
+from bskywordle.dashboard.queries.puzzle import Case, withhold
+from bskywordle.dashboard.visit import Visit
+from bskywordle.errors import InputError
+from bskywordle.game.words import original_answers
+from bskywordle.jobs.from_file import FileCrowd, FileCrowds, upload_crowds
+from bskywordle.jobs.solving import summarise
+from bskywordle.models.decoding import decode
+from bskywordle.models.registry import current_model
+from bskywordle.models.simulation import simulate_crowd
+
+UPLOAD_LIMIT = f"{UPLOAD_BYTES // 1_000_000} MB"
+_EXAMPLE_PUZZLE, _EXAMPLE_GRIDS = 1575, 12  # The puzzle is only a label.
+_NAME_LENGTH = 80
+
+
+def read_source(source: Mapping[str, Any]) -> FileCrowds:
+    """The shares in a message from assets/decode.js, or in the example that it asks for."""
+    if source.get("example"):
+        return upload_crowds(_example(seed=source["count"]))
+    name = source["name"][:_NAME_LENGTH]
+    if source["size"] > UPLOAD_BYTES:
+        raise InputError(
+            f"Cannot take {name}: it is over the limit of {UPLOAD_LIMIT}. "
+            "Decode a larger file with `bskywordle solve --from FILE`."
+        )
+    try:
+        content = base64.b64decode(source["content"], validate=True)
+    except (TypeError, binascii.Error):
+        raise InputError(f"The browser could not read {name}. Choose a file again.") from None
+    return upload_crowds(content, name)
+
+
+def _example(seed: int) -> bytes:
+    answer = random.Random(seed).choice(original_answers())
+    records = simulate_crowd(_EXAMPLE_PUZZLE, answer, _EXAMPLE_GRIDS, seed)
+    posts = [{"text": record.share.to_text(), "simulated": True} for record in records]
+    return json.dumps(posts).encode()
+
+
+def decode_crowd(crowd: FileCrowd, visit: Visit) -> Case:
+    shares = tuple(record.share for record in crowd.records)
+    result = decode(shares, past_answers=known_answers(visit), model=current_model())
+    solve, details = summarise(result, crowd.rejected, crowd.simulated)
+    entry = to_entry(solve, visit.spoilers)
+    return Case(entry, withhold(details, entry), shares)
