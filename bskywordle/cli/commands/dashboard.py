@@ -1,0 +1,51 @@
+"""`bskywordle dashboard`."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from bskywordle.folders import home_folder
+from bskywordle.terminal import warn
+
+EXAMPLES = """Examples:
+
+bskywordle dashboard
+
+bskywordle dashboard --demo --open
+
+bskywordle dashboard --host 0.0.0.0 --port 9000"""
+
+
+def dashboard(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")
+    ] = 8050,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. The dashboard has no login.")
+    ] = "127.0.0.1",
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Show a simulated history in place of your own.")
+    ] = False,
+    open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
+) -> None:
+    """Browse your results, see why an answer won, decode pasted grids, and play."""
+    from bskywordle.dashboard.guards import is_loopback
+    from bskywordle.dashboard.server import listening
+    from bskywordle.dashboard.warming import warm_up
+    from bskywordle.jobs.demo_history import demo_history
+
+    history = demo_history() if demo else nullcontext(home_folder())
+    with history as home, listening(home, host, port, demo) as listener:
+        warm_up()
+        if not is_loopback(host):
+            warn("the dashboard has no login, so anyone who can reach this address can read it.")
+        what = "A simulated history" if demo else "The dashboard"
+        print(f"{what} is at {listener.url} (Ctrl-C stops it)", flush=True)
+        if open_browser:
+            typer.launch(listener.url)
+        listener.serve()
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog=EXAMPLES, rich_help_panel="Solve")(dashboard)

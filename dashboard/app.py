@@ -1,0 +1,61 @@
+"""The Dash app, put together."""
+
+import logging
+from pathlib import Path
+
+from dash import Dash, html, set_props
+
+from bskywordle.dashboard import guards, routing
+from bskywordle.dashboard.shell import shell
+from bskywordle.dashboard.tiles import message_page
+from bskywordle.dashboard.visit import DEMO_SETTING, HOME_SETTING
+from bskywordle.folders import home_folder
+
+# The settings script is in the head, so that a dark page never starts white.
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>
+{%metas%}
+<title>{%title%}</title>
+<link rel="icon" href="/assets/icon.svg">
+<script src="/assets/settings.js"></script>
+{%css%}
+</head>
+<body>
+<noscript>This dashboard needs JavaScript.</noscript>
+{%app_entry%}
+{%config%}
+{%scripts%}
+{%renderer%}
+</body>
+</html>"""
+
+
+def create_app(home: Path | None = None, *, demo: bool = False, local: bool = True) -> Dash:
+    """The app over the store in `home`. With `local`, it answers only to loopback names."""
+    app = Dash(
+        __name__,
+        title="bskywordle",
+        update_title=None,
+        index_string=_INDEX,
+        assets_folder=str(Path(__file__).parent / "assets"),
+        assets_ignore=r"settings\.js",
+        suppress_callback_exceptions=True,
+        add_log_handler=False,
+        enable_mcp=False,
+        on_error=_apologise,
+    )
+    app.server.config.update({HOME_SETTING: home or home_folder(), DEMO_SETTING: demo})
+    app.layout = shell(demo)
+    routing.register(app)
+    guards.forbid_other_hosts(app)
+    if local:
+        guards.answer_only_to_loopback(app)
+    return app
+
+
+def _apologise(error: Exception) -> None:
+    """For a fault of our own. The details stay in the terminal, since they may name a word."""
+    logging.getLogger(__name__).error("A page failed", exc_info=error)
+    advice = html.P("The terminal that runs the dashboard has the details. Reload to try again.")
+    set_props("page", {"children": message_page("sorry", "Something went wrong", advice)})

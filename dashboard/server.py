@@ -1,0 +1,61 @@
+"""Serving the app through waitress."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from waitress import create_server
+
+from bskywordle.collectors.files.limits import UPLOAD_BYTES
+from bskywordle.dashboard.app import create_app
+from bskywordle.dashboard.guards import is_loopback
+from bskywordle.errors import InputError
+
+_REQUEST_BYTES = 2 * UPLOAD_BYTES  # An upload grows by a third on its way, as base 64.
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    url: str
+    server: Any
+
+    def serve(self) -> None:
+        """Answer requests until Ctrl-C."""
+        self.server.run()
+
+
+@contextmanager
+def listening(home: Path, host: str, port: int, demo: bool = False) -> Iterator[Listener]:
+    """The dashboard, bound to its address. Port 0 takes any free one."""
+    app = create_app(home, demo=demo, local=is_loopback(host))
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page load always queues.
+    try:
+        server = create_server(
+            app.server,
+            host=host,
+            port=port,
+            ident="bskywordle",
+            max_request_body_size=_REQUEST_BYTES,
+            inbuf_overflow=_REQUEST_BYTES,  # Or else an upload would pass through a file.
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "that is no address of this machine"
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from error
+    try:
+        yield Listener(_url(server), server)
+    finally:
+        server.close()
+
+
+def _url(server: Any) -> str:
+    """A name such as localhost may be bound at several addresses, and the first will do."""
+    several = getattr(server, "effective_listen", None)
+    host, port = several[0] if several else (server.effective_host, server.effective_port)
+    host = _EVERY_ADDRESS.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
