@@ -11,18 +11,42 @@ if TYPE_CHECKING:
     from bskywordle.game.parsing import parse_shares
     from bskywordle.game.shares import Share
     from bskywordle.models.decoding import decode
+    from bskywordle.models.explaining import (
+        guesses_behind_grid,
+        guesses_behind_pattern,
+        separating_patterns,
+    )
+    from bskywordle.models.registry import current_model
     from bskywordle.models.result import Candidate, Result
+    from bskywordle.models.simulation import simulate_crowd
 
 __version__ = "0.1.0"
-__all__ = ["BskywordleError", "Candidate", "Result", "Share", "decode", "parse_shares"]
+__all__ = [
+    "BskywordleError",
+    "Candidate",
+    "Result",
+    "Share",
+    "current_model",
+    "decode",
+    "guesses_behind_grid",
+    "guesses_behind_pattern",
+    "parse_shares",
+    "separating_patterns",
+    "simulate_crowd",
+]
 
 _HOMES = {
     "BskywordleError": "errors",
     "Candidate": "models.result",
     "Result": "models.result",
     "Share": "game.shares",
+    "current_model": "models.registry",
     "decode": "models.decoding",
+    "guesses_behind_grid": "models.explaining",
+    "guesses_behind_pattern": "models.explaining",
     "parse_shares": "game.parsing",
+    "separating_patterns": "models.explaining",
+    "simulate_crowd": "models.simulation",
 }
 
 

@@ -1,7 +1,6 @@
 """What is known of a saved model without loading it. Light enough for `models list`."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,7 @@ class ModelCard:
     created_at: str
     default_method: str
     trained_on: list[int]
-    """The puzzles whose grids the model was fitted or tuned on."""
+    """The puzzles whose grids or answers the model was fitted or tuned on."""
     seed: int
     simulated: bool = False
     importance: dict[str, float] = field(default_factory=dict)
@@ -36,10 +35,9 @@ class ModelCard:
         return _damaged(self.version, cause)
 
 
-def write_card(folder: Path, card: ModelCard, checksums: Mapping[str, str]) -> None:
+def write_card(folder: Path, card: ModelCard) -> None:
     with replacing(folder / CARD) as file:
-        content = {"format": FORMAT, **asdict(card), "checksums": checksums}
-        file.write(json.dumps(content).encode())
+        file.write(json.dumps({"format": FORMAT, **asdict(card)}).encode())
 
 
 def read_card(folder: Path) -> ModelCard:

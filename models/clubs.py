@@ -19,13 +19,16 @@ from bskywordle.models.player.player import Player
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.screen import Screen
+from bskywordle.models.vocabulary import best
 
-LARGEST_CLUB = 36
+_LARGEST_CROWD = 36
 _LOG_CLUB, _LOG_NO_CLUB = np.log([0.1, 0.9])
 _MEMBERSHIPS = np.array([0.4, 0.65, 0.9])  # The fractions of a crowd that a club may make up.
 _FEWEST_MEMBERS = 3
 _SMALLEST_FRACTION = 0.25
 _WIDTH = 4
+_LEADERS = 5
+_TELLING_BONUS = 0.2  # Nats. With less, drawing openers is not worth the time.
 
 
 def club_members(crowd: Crowd) -> NDArray[np.bool_] | None:
@@ -33,7 +36,7 @@ def club_members(crowd: Crowd) -> NDArray[np.bool_] | None:
     weights = grid_weights(crowd)
     counts = np.bincount(crowd.rows[:, 0], weights, WIN_CODE)[:WIN_CODE]
     fewest = max(_FEWEST_MEMBERS, _SMALLEST_FRACTION * weights.sum())
-    if len(weights) > LARGEST_CLUB or counts.max() < fewest:
+    if len(weights) > _LARGEST_CROWD or counts.max() < fewest:
         return None
     return np.asarray(crowd.rows[:, 0] == counts.argmax())
 
@@ -55,14 +58,14 @@ class Club:
         together = np.logaddexp.reduce(logs) + np.log(by_agreement / len(fractions))
         return np.asarray(np.logaddexp(_LOG_NO_CLUB, _LOG_CLUB + together))
 
-    def log_likelihoods(self, answers: Indices, ratios: Floats, draws: int, seed: int) -> Floats:
+    def log_likelihoods(self, answers: Indices, ratios: Floats, draws: int) -> Floats:
         """With or without a club, by whole grids and `draws` shared openers for each answer.
 
         `ratios` is [answer, grid]: how much likelier than junk a grid is with an opener of its own.
         """
         places, openers, chances = self._draw_openers(answers, draws)
         members, weights = self.crowd.subset(np.flatnonzero(self.members)), grid_weights(self.crowd)
-        played = self.player.likelihoods_by_row(members, answers[places], _WIDTH, seed, openers)
+        played = self.player.likelihoods_by_row(members, answers[places], _WIDTH, draws, openers)
         agreed = np.zeros((len(places), len(weights)))
         agreed[:, self.members] = played[..., -1] / self.screen.junk(members)
         logs = _LOG_NO_CLUB + mixed_with_junk(ratios, weights)
@@ -88,3 +91,12 @@ class Club:
         hits = np.diff(reached, prepend=0)
         places, chosen = np.nonzero(hits)
         return places, words[chosen], hits[places, chosen] / draws * totals[places, 0]
+
+
+def suspected_club(crowd: Crowd, player: Player, screen: Screen, standing: Floats) -> Club | None:
+    """A club, if one would help any of the words that lead in `standing`."""
+    if (members := club_members(crowd)) is None:
+        return None
+    club = Club(crowd, members, player, screen)
+    telling = club.bonus[best(standing + club.bonus, _LEADERS)].max() >= _TELLING_BONUS
+    return club if telling else None

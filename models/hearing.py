@@ -19,7 +19,7 @@ from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.race import Evidence, race
 from bskywordle.models.ranker import CONTENDERS, ranker_inputs
-from bskywordle.models.rivals import Split, find_split, with_split
+from bskywordle.models.rivals import Split, find_split, second_prior, with_split
 from bskywordle.models.vocabulary import best
 
 _LIKELY_POOL_SIZE = 3200
@@ -51,7 +51,8 @@ class Hearing:
 
     @cached_property
     def split(self) -> Split | None:
-        return find_split(self._raced, self.log_prior, self.model)
+        rivals = second_prior(self.log_prior, self.crowd.puzzle, self.past_answers or {})
+        return find_split(self._raced, self.log_prior, rivals, self.model)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -88,10 +89,9 @@ class Hearing:
     def _in_pool(self) -> NDArray[np.bool_]:
         if self.pool is Pool.ORIGINAL:
             return is_original()
-        mask = np.full(len(is_original()), self.pool is Pool.ALL)
-        mask[best(np.where(is_original(), np.inf, self.model.odds.appeal), _LIKELY_POOL_SIZE)] = (
-            True
-        )
+        appeal = np.where(is_original(), np.inf, self.model.odds.appeal)
+        mask = np.full(len(appeal), self.pool is Pool.ALL)
+        mask[best(appeal, _LIKELY_POOL_SIZE)] = True
         return mask
 
     @cached_property

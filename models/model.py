@@ -28,7 +28,7 @@ class Model:
     default_method: Method = Method.XGBOOST
     version: str = "unsaved"
     trained_on: frozenset[int] = frozenset()
-    """The puzzles whose grids any part was fitted or tuned on."""
+    """The puzzles whose grids or answers any part was fitted or tuned on."""
     simulated: bool = False
     """Whether simulated grids were among them."""
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import tempfile
 from dataclasses import asdict, fields
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,7 +31,9 @@ def shipped_model() -> Model:
     return load_model(SHIPPED_FOLDER)
 
 
-def save_model(model: Model, folder: Path, card: ModelCard) -> None:
+def save_model(
+    model: Model, folder: Path, seed: int, comparison: dict[str, Any] | None = None
+) -> None:
     """The card is written last, so a folder with a card holds a whole model."""
     settings = {
         "log_openers": _to_lists(np.log(model.openers)),
@@ -46,7 +50,18 @@ def save_model(model: Model, folder: Path, card: ModelCard) -> None:
     for name, content in contents.items():
         with replacing(folder / name) as file:
             file.write(content)
-    write_card(folder, card, {name: _checksum(content) for name, content in contents.items()})
+    card = ModelCard(
+        version=model.version,
+        created_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        default_method=model.default_method.value,
+        trained_on=sorted(model.trained_on),
+        seed=seed,
+        simulated=model.simulated,
+        importance=model.ranker.importance(),
+        comparison=comparison,
+        checksums={name: _checksum(content) for name, content in contents.items()},
+    )
+    write_card(folder, card)
 
 
 def load_model(folder: Path) -> Model:
@@ -70,6 +85,13 @@ def load_model(folder: Path) -> Model:
         trained_on=frozenset(card.trained_on),
         simulated=card.simulated,
     )
+
+
+def as_saved(model: Model) -> Model:
+    """`model` as it would come back from disk, where its numbers are rounded."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_model(model, Path(folder), seed=0)
+        return load_model(Path(folder))
 
 
 def _read(folder: Path, name: str, card: ModelCard) -> bytes:

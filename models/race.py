@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bskywordle.features.crowd import Crowd
-from bskywordle.models.clubs import Club, club_members
+from bskywordle.models.clubs import Club, suspected_club
 from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.player.player import Player
 from bskywordle.models.player.playing import Indices
@@ -23,10 +23,7 @@ _OVERHEAD = 2
 _NARROWEST, _WIDEST = 3, 256
 _MOST_GRIDS = 800  # The screen sees every grid; the player model has enough with these.
 # For each heat: the fewest and the most candidates, the most grids, and a club's openers.
-_LIMITS = ((64, 400, 36, 0), (14, 48, 170, 10), (4, 10, _MOST_GRIDS, 100))
-_LIKELY_CLUB = 0.2  # Nats. With a smaller bonus, a club's openers are not worth drawing.
-_LEADERS = 3
-_HALF_SURE_DRAWS = 10
+_LIMITS = ((64, 400, 36, 0), (14, 48, 170, 16), (4, 10, _MOST_GRIDS, 100))
 # The weight of the screen's score for the grids that a heat has not seen.
 _SCREEN_SAY = 0.3
 
@@ -77,11 +74,11 @@ def race(
     """Weigh the crowd. `nominees` enter the first heat whatever the screen makes of them."""
     heats = plan_heats(len(crowd.rows), effort)
     sample = crowd.subset(np.random.default_rng(0).permutation(len(crowd.rows))[: heats[-1].grids])
-    members = club_members(sample) if heats[0].grids == len(crowd.rows) else None
-    club = None if members is None else Club(sample, members, player, screen)
-    screened = screen.scores(crowd, grid_weights(crowd)) + (club.bonus if club else 0)
     junk, weights = screen.junk(sample), grid_weights(sample)
-    scores = screened.copy()
+    screened, club = screen.scores(crowd, grid_weights(crowd)), None
+    if heats[0].grids == len(crowd.rows):
+        club = suspected_club(sample, player, screen, screened + log_prior)
+    scores = screened = screened + (club.bonus if club else 0)
     runners = np.union1d(best(scores + log_prior, heats[0].candidates), nominees)
     sums, widths = np.zeros((len(runners), len(junk))), np.zeros(len(junk))
     for number, heat in enumerate(heats):
@@ -97,21 +94,22 @@ def race(
         sums[:, grids] += heat.width * found
         widths[grids] += heat.width
         ratios = sums[:, grids] / widths[grids] / junk[grids]
-        judged = mixed_with_junk(ratios, weights[grids])
         if club:
-            judged = _with_club(club, runners, ratios, judged, heat.openers)
+            judged = _judged_as_club(club, runners, ratios, screened, heat.openers)
+        else:
+            judged = mixed_with_junk(ratios, weights[grids])
         scores = _updated(scores, runners, judged)
     return Evidence(scores, screened, float(weights.sum()), sample, runners, ratios)
 
 
-def _with_club(club: Club, runners: Indices, ratios: Floats, alone: Floats, openers: int) -> Floats:
-    """A few draws often miss the club's opener, so the rough figure then keeps a share."""
-    rough = alone + club.bonus[runners]
-    if not openers or club.bonus[runners[:_LEADERS]].max() < _LIKELY_CLUB:
-        return np.asarray(rough)
-    drawn = club.log_likelihoods(runners, ratios, openers, seed=openers)
-    doubt = 1 / (1 + (openers / _HALF_SURE_DRAWS) ** 2)
-    return np.asarray(np.logaddexp(drawn + np.log1p(-doubt), rough + np.log(doubt)))
+def _judged_as_club(
+    club: Club, runners: Indices, ratios: Floats, screened: Floats, openers: int
+) -> Floats:
+    if openers:
+        return club.log_likelihoods(runners, ratios, openers)
+    # While it ignores the shared opener, the player model is no better a judge than the screen.
+    rough = mixed_with_junk(ratios, grid_weights(club.crowd)) + club.bonus[runners]
+    return np.asarray((rough + screened[runners]) / 2)
 
 
 def _updated(scores: Floats, runners: Indices, judged: Floats) -> Floats:

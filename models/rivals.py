@@ -1,10 +1,12 @@
 """Crowds with two answers: players a day behind, or a day on which the game served two words."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bskywordle.game.words import word_index
 from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.model import Model
 from bskywordle.models.player.policy import Floats
@@ -16,6 +18,8 @@ _MOST_GRIDS = 300
 _FEWEST_MISFITS = 3.0
 _SUSPECTS = 12
 _WIDTH = 6
+_PRIME_SUSPECTS, _CLOSE_GRIDS, _CLOSE_WIDTH = 4, 40, 48
+_RECENT_DAYS = 2
 _SMALLEST_FRACTION = 0.04
 _CONVINCING = 6.0  # Nats, after the second word has paid for its prior.
 _STEPS = 25
@@ -31,8 +35,17 @@ class Split:
     """How much likelier the crowd is with both than with the first alone, in nats."""
 
 
-def find_split(evidence: Evidence, log_prior: Floats, model: Model) -> Split | None:
-    """Look for one word behind the grids that the leader explains badly."""
+def second_prior(log_prior: Floats, puzzle: int, past_answers: Mapping[int, str]) -> Floats:
+    """A minority is as likely to be playing a recent puzzle as to have had another word."""
+    recent = [past_answers.get(puzzle - age, "").lower() for age in range(1, _RECENT_DAYS + 1)]
+    words = [word_index()[word] for word in recent if word in word_index()]
+    logs = log_prior.copy()
+    logs[words] = np.log(1 / (2 * _RECENT_DAYS))
+    return logs
+
+
+def find_split(evidence: Evidence, log_prior: Floats, rivals: Floats, model: Model) -> Split | None:
+    """Look for one word behind the grids that the leader explains badly. `rivals` is its prior."""
     grids = np.arange(min(len(evidence.sample.rows), _MOST_GRIDS))
     if len(grids) < _FEWEST_GRIDS:
         return None
@@ -43,12 +56,17 @@ def find_split(evidence: Evidence, log_prior: Floats, model: Model) -> Split | N
     misfit = memberships[0, -1]
     if misfit.sum() < max(_FEWEST_MISFITS, _SMALLEST_FRACTION * len(grids) / 2):
         return None
-    standing = model.screen.scores(sample, misfit) + log_prior
+    standing = model.screen.scores(sample, misfit) + rivals
     standing[leader] = -np.inf
-    suspects = best(standing, _SUSPECTS)
-    theirs = model.player.likelihoods(sample, suspects, _WIDTH) / model.screen.junk(sample)
-    together, memberships = _fit_mixture(np.stack(np.broadcast_arrays(ratios, theirs, 1.0), axis=1))
-    support = together - alone + log_prior[suspects]
+    suspects, junk = best(standing, _SUSPECTS), model.screen.junk(sample)
+    theirs = model.player.likelihoods(sample, suspects, _WIDTH) / junk
+    prime = best(_fit_pairs(ratios, theirs)[0] + rivals[suspects], _PRIME_SUSPECTS)
+    # Near-twins such as BUTCH and DUTCH differ in few grids, so those get a closer look.
+    suspects, theirs, odd = suspects[prime], theirs[prime], best(misfit, _CLOSE_GRIDS)
+    closely = model.player.likelihoods(sample.subset(odd), suspects, _CLOSE_WIDTH)
+    theirs[:, odd] = closely / junk[odd]
+    together, memberships = _fit_pairs(ratios, theirs)
+    support = together - alone + rivals[suspects]
     chosen = int(np.argmax(support))
     first, second, _ = memberships[chosen] @ sample.copies / sample.size
     if support[chosen] < _CONVINCING or min(first, second) < _SMALLEST_FRACTION:
@@ -72,6 +90,10 @@ def with_split(evidence: Evidence, split: Split) -> Evidence:
 
 def _leader(evidence: Evidence, log_prior: Floats) -> int:
     return int(np.argmax((evidence.log_likelihood + log_prior)[evidence.finalists]))
+
+
+def _fit_pairs(leader: Floats, suspects: Floats) -> tuple[Floats, Floats]:
+    return _fit_mixture(np.stack(np.broadcast_arrays(leader, suspects, 1.0), axis=1))
 
 
 def _fit_mixture(likelihoods: Floats) -> tuple[Floats, Floats]:

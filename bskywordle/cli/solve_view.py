@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bskywordle.cli.explanation_view import explanation_parts
 from bskywordle.cli.output import (
     console,
     pattern_tiles,
@@ -16,6 +17,7 @@ from bskywordle.cli.output import (
     word_tiles,
 )
 from bskywordle.game.patterns import WIN
+from bskywordle.jobs.explanation import explanation
 from bskywordle.jobs.report import outcome_report
 from bskywordle.jobs.solving import Outcome
 from bskywordle.phrases import counted, percent
@@ -27,9 +29,12 @@ _CONTENDER = 0.02
 _ALL_YELLOW = "11111"
 
 
-def show_outcome(outcome: Outcome, as_json: bool = False, spoilers: bool = True) -> None:
+def show_outcome(
+    outcome: Outcome, as_json: bool = False, spoilers: bool = True, at_length: bool = False
+) -> None:
     """Print one solve. The text is drawn from the JSON report, so it cannot spoil more."""
     report = outcome_report(outcome, spoilers)
+    report["explanation"] = explanation(outcome, at_length) if spoilers else None
     if as_json:
         print_json(report)
         return
@@ -48,6 +53,8 @@ def _parts(report: Report) -> Iterator[RenderableType]:
     if report["candidates"]:
         yield ""
         yield _candidates_table(report)
+    if report["explanation"]:
+        yield from explanation_parts(report["answer"], report["explanation"])
     yield ""
     yield f"Used {counted(report['grids_used'], 'grid')}, with the method {report['method']}."
     if report["rejected"]:

@@ -8,9 +8,16 @@ from bskywordle.collectors.files.posts import read_shares
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import InputError
 from bskywordle.game.answers import Answer
-from bskywordle.models.puzzles import Puzzle, group_puzzles
+from bskywordle.models.puzzles import Puzzle, Trial, draw_trials, group_puzzles
 
-SETS = ("reddit", "tweets", "groups", "stitched")
+SETS = {
+    "reddit": {1: 3, 2: 3, 3: 3, 5: 8, 10: 8, 25: 4, 50: 1, 100: 2},
+    "tweets": {1: 30, 2: 30, 3: 30, 5: 80, 10: 100, 25: 50, 90: 20, 300: 4},
+    "groups": {1: 1, 3: 1, 5: 2, 10: 1},
+    "stitched": {5: 3, 10: 4, 25: 2, 100: 1, 300: 1},
+}
+"""For each set and crowd size, the most crowds that a held-out puzzle is measured on."""
+_FIRST_GROUP_PUZZLE = 800  # Earlier ones have too few grids.
 _ANSWERS, _WORDLEBOT = "answers.csv", "wordlebot.parquet"
 
 
@@ -29,6 +36,16 @@ def is_for_fitting(puzzle: int) -> bool:
 def is_held_out(puzzle: int) -> bool:
     """Whether the shipped model is measured on the puzzle, and so never fitted or tuned on it."""
     return puzzle % 9 in (2, 8)
+
+
+def held_out_trials(corpus: Corpus, seed: int) -> list[Trial]:
+    return [
+        trial
+        for puzzle in corpus.puzzles
+        if is_held_out(puzzle.number)
+        and (puzzle.source != "groups" or puzzle.number >= _FIRST_GROUP_PUZZLE)
+        for trial in draw_trials([puzzle], SETS[puzzle.source], seed)
+    ]
 
 
 def read_corpus(folder: Path) -> Corpus:

@@ -11,6 +11,7 @@ from bskywordle.game.patterns import CODES, MAX_GUESSES
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import ShareRecord
 from bskywordle.game.words import allowed_words, word_index
+from bskywordle.models.clubs import club_members
 from bskywordle.models.player.filtering import NO_GUESS
 from bskywordle.models.player.player import ERAS, Player, era_of
 from bskywordle.models.player.playing import Indices
@@ -60,7 +61,7 @@ def known_games(puzzles: Iterable[Puzzle]) -> Games:
 def imputed_games(player: Player, puzzles: Iterable[Puzzle], most: int, seed: int) -> Games:
     """Guesses drawn, given the answer, for up to `most` of the grids that came without any."""
     rng = np.random.default_rng(seed)
-    bare = [(r, p.answer.word) for p in puzzles for r in p.records if not r.guesses]
+    bare = [(r, p.answer.word) for p in puzzles for r in _own_openers(p) if not r.guesses]
     records, guesses, openers = [], [], _no_openers()
     for index in np.sort(rng.permutation(len(bare))[:most]):
         record, answer = bare[index][0], word_index()[bare[index][1]]
@@ -72,6 +73,15 @@ def imputed_games(player: Player, puzzles: Iterable[Puzzle], most: int, seed: in
         if histories.size:
             np.add.at(openers[era_of(share.puzzle), int(share.hard_mode)], histories[:, 0], chances)
     return _games(records, guesses, openers, imputed=True)
+
+
+def _own_openers(puzzle: Puzzle) -> Sequence[ShareRecord]:
+    """The records of those who chose their first guess themselves, as far as one can tell."""
+    crowd = gather(record.share for record in puzzle.records)
+    if (members := club_members(crowd)) is None:
+        return puzzle.records
+    agreed = crowd.rows[members][0, 0]
+    return [record for record in puzzle.records if CODES[record.share.rows[0]] != agreed]
 
 
 def _no_openers() -> Floats:

@@ -19,7 +19,7 @@ _MOST_GRIDS_A_PUZZLE = 500  # Or a few huge crowds would decide the fit.
 
 
 def fit_screen(player: Player, puzzles: Sequence[Puzzle]) -> Screen:
-    guesses = np.log([_blend(player.openers), _blend(player.propensities)])
+    guesses = screen_guesses(player)
     masses = log_masses(guesses)[1][:, [word_index()[puzzle.answer.word] for puzzle in puzzles]]
     pairs, last, following = np.zeros((PATTERN_COUNT,) * 2), masses * 0, masses * 0
     for index, puzzle in enumerate(puzzles):
@@ -42,6 +42,11 @@ def fit_screen(player: Player, puzzles: Sequence[Puzzle]) -> Screen:
 
     curvature = _pooled(pairs, (following * masses**2).sum(axis=1) / 4) + 1
     return Screen(guesses, *_unpack(minimise(loss, curvature)))
+
+
+def screen_guesses(player: Player) -> Floats:
+    """[first or later row, word]: log propensities, over all eras, modes and stages."""
+    return np.log([_blend(player.openers), _blend(player.propensities)])
 
 
 def _blend(logs: Floats) -> Floats:

@@ -82,6 +82,10 @@ def solve(
     skip_solved: Annotated[
         bool, typer.Option("--skip-solved", help="Leave out the puzzles that have a result.")
     ] = False,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Show more patterns, and the words behind more grids."),
+    ] = False,
     timezone: shared.Zone = None,
     no_spoiler: Annotated[bool, typer.Option("--no-spoiler", help="Show no word.")] = False,
     as_json: JsonFlag = False,
@@ -129,7 +133,7 @@ def solve(
             code, chances = run.exit_code, [report["probability"] for report in run.results]
         else:
             outcome = job.solve(puzzles[0])
-            show_outcome(outcome, as_json, plan.spoilers)
+            show_outcome(outcome, as_json, plan.spoilers, explain)
             code, chances = ExitCode.OK, [outcome.solve.probability]
         job.check_earlier()
     if any(map(plan.falls_short, chances)):

@@ -1,0 +1,68 @@
+"""`bskywordle models`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bskywordle.cli.output import JsonFlag, print_json
+
+EXAMPLES = """Examples:
+
+bskywordle models list
+
+bskywordle models use shipped"""
+
+models = typer.Typer(no_args_is_help=True, epilog=EXAMPLES)
+
+
+@models.command("list")
+def list_(as_json: JsonFlag = False) -> None:
+    """List the shipped model and those trained here."""
+    from bskywordle.cli.models_view import card_report, show_models
+    from bskywordle.models.registry import current_version, model_cards
+
+    current = current_version()
+    reports = [card_report(card, current) for card in model_cards()]
+    if as_json:
+        print_json({"current": current, "models": reports})
+    else:
+        show_models(reports)
+
+
+@models.command()
+def use(
+    version: Annotated[str, typer.Argument(help="A name from `models list`, such as v1.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a model current."""
+    from bskywordle.models.registry import use_model
+
+    use_model(version)
+    if as_json:
+        print_json({"current": version})
+    else:
+        print(f"The current model is {version}.")
+
+
+@models.command()
+def rebuild(
+    corpus: Annotated[Path, typer.Argument(help="The corpus's folder; see docs/method.md.")],
+    into: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the model.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Build the shipped model from the corpus, and measure it on held-out puzzles."""
+    from bskywordle.cli.backtest_view import show_backtest
+    from bskywordle.jobs import rebuilding
+
+    report = rebuilding.rebuild(corpus, into)
+    if as_json:
+        print_json(asdict(report))
+    else:
+        show_backtest(report)
+
+
+def register(app: typer.Typer) -> None:
+    summary = "List the models, choose the current one, or rebuild the shipped one."
+    app.add_typer(models, name="models", help=summary, rich_help_panel="Models")

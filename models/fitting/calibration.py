@@ -1,0 +1,27 @@
+"""Fitting how far the likelihood and the prior are believed."""
+
+from dataclasses import astuple
+
+import numpy as np
+from scipy import optimize, special
+
+from bskywordle.models.calibration import Calibration
+from bskywordle.models.fitting.cases import Cases
+from bskywordle.models.player.policy import Floats
+
+_PENALTY = 50.0  # Keeps a few decodes from moving it far.
+_BOUNDS = ((0.05, 2.0), (0.0, 0.9), (0.1, 2.0))
+_BLUNDER = np.log(1e-5)  # A word lost in an early heat says nothing about the finalists' odds.
+
+
+def fit_calibration(cases: Cases, start: Calibration) -> Calibration:
+    """The calibration near `start` that gives the true answers the most probability."""
+    origin = np.array(astuple(start))
+
+    def loss(point: Floats) -> float:
+        truth, words = cases.log_odds(Calibration(*point))
+        logs = np.logaddexp(truth - special.logsumexp(words, axis=1), _BLUNDER)
+        return float(_PENALTY * ((point - origin) ** 2).sum() / 2 - logs.sum())
+
+    found = optimize.minimize(loss, origin, bounds=_BOUNDS)
+    return Calibration(*found.x.round(4).tolist()) if found.fun < loss(origin) else start
