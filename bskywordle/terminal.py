@@ -1,5 +1,6 @@
 """Warnings and progress bars, all on standard error."""
 
+import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,12 @@ _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u
 def error_console() -> "Console":
     from rich.console import Console
 
-    return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    class Log(Console):
+        def on_broken_pipe(self) -> None:
+            """The job goes on when nobody reads its log any more."""
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+    return Log(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def printable(text: str) -> str:

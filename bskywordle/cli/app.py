@@ -13,7 +13,7 @@ import typer
 from bskywordle import __version__
 from bskywordle.cli import commands
 from bskywordle.errors import BskywordleError, ExitCode
-from bskywordle.terminal import error_console, printable
+from bskywordle.terminal import error_console, notify, printable
 
 EPILOG = """Examples:
 
@@ -57,13 +57,21 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def _fail(message: str, code: ExitCode) -> NoReturn:
-    error_console().print(printable(f"Error: {message}"), style="red")
+    with suppress(OSError):  # The log may be on the disk that is full.
+        error_console().print(printable(f"Error: {message}"), style="red")
     sys.exit(code)
 
 
 def _run() -> None:
     try:
         app()
+    except SystemExit as exit_:
+        # typer and rich catch these two themselves, and leave with no word or the wrong code.
+        if isinstance(exit_.__context__, BrokenPipeError):
+            raise BrokenPipeError from None
+        if exit_.code == ExitCode.INTERRUPTED:
+            raise KeyboardInterrupt from None
+        raise
     finally:
         sys.stdout.flush()  # Here a full disk or a closed pipe can still be handled.
 
@@ -74,14 +82,23 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def main() -> None:
+def _prepare_streams() -> None:
+    """A scheduler may leave a stream closed, and a console may lack some characters."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+
+
+def main() -> None:
+    _prepare_streams()
     try:
         _run()
     except BskywordleError as error:
         _fail(str(error), error.exit_code)
     except KeyboardInterrupt:
+        notify("Interrupted. What was stored is kept.")
         sys.exit(ExitCode.INTERRUPTED)
     except BrokenPipeError:
         _discard_output()  # The reader has all that it wants.

@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -43,12 +44,17 @@ def cached_table(name: str, key: str, build: Callable[[], NDArray[Any]]) -> NDAr
         _remove_old_versions(path.parent, name)
         return _load(path)
     except (OSError, ValueError) as error:
-        warn(
-            f"cannot keep a table in {path.parent} ({getattr(error, 'strerror', error)}), so each "
-            "run builds it again. Free some space, or set BSKYWORDLE_CACHE to a writable folder."
-        )
+        _warn_once(path.parent, getattr(error, "strerror", None) or "the write was cut short")
         table.flags.writeable = False
         return table
+
+
+@cache
+def _warn_once(folder: Path, cause: str) -> None:
+    warn(
+        f"cannot keep tables in {folder} ({cause}), so each run builds them again. "
+        "Free some space, or set BSKYWORDLE_CACHE to a writable folder."
+    )
 
 
 def _checksum(file: IO[bytes], length: int) -> bytes:

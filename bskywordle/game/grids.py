@@ -25,12 +25,14 @@ _SHORT_CODE_TILES = {
     **{"black": "⬛", "white": "⬜", "yellow": "🟨", "green": "🟩", "blue": "🟦", "orange": "🟧"},
     **{"red": "🟥", "purple": "🟪", "brown": "🟫"},
 }
-_MARKED_ROW = re.compile(f"[?\ufffd{_GREYS}]{{{WORD_LENGTH},}}")
+_MARKED_ROW = re.compile(f"[?_\ufffd{_GREYS}]{{{WORD_LENGTH},}}")
 # A coloured tile's bytes read as Windows-1252, Latin-1, Mac Roman or DOS text, or spelled out.
-_MANGLED_TILE = re.compile(r"ðŸŸ|ð\x9f\x9f|üü[©®ß¶]|≡ƒƒ|&#12900\d;|1f7e[6-9]|ud83d\\udfe", re.I)
-_LONGEST_GAP = (
-    600  # A grid further than this from its header, or a row from the last, is another's.
+_MANGLED_TILE = re.compile(
+    r"ðŸŸ|ð\x9f\x9f|üü[©®ß¶]|≡ƒƒ|&#12900\d;|1f7e[6-9]|ud83d\\udfe|xf0\\x9f\\x9f|\\u(?:55357|-10179)",
+    re.IGNORECASE,
 )
+# A grid further than this from its header, or a row from the last, is another's.
+_LONGEST_GAP = 600
 
 
 class GridReading(NamedTuple):
@@ -113,7 +115,7 @@ def _patterns(row: str) -> tuple[str, ...]:
 
 
 def _tiles_are_lost(text: str, start: int, end: int, length: int) -> bool:
-    """Whether question marks or mojibake stand where the rows should be."""
+    """Whether stand-in characters or mojibake stand where the rows should be."""
     stretch = text[start : min(end, start + _LONGEST_GAP)]
     if _MANGLED_TILE.search(stretch):
         return True
