@@ -1,13 +1,17 @@
 """Importing 100,000 posts and a million: `python -m benchmarks.importing [POSTS...]`.
 
 The posts are made up, in the shape of Bluesky's: each has a URI, an author and a time, some have
-remarks around the share, and a tenth are clones.
+remarks around the share, and a tenth are clones. `--format` saves them another way.
 """
 
+import argparse
+import csv
 import json
 import random
+import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import report, run_command
@@ -16,34 +20,56 @@ from bskywordle.game.shares import Share
 
 _ROWS = [pattern for pattern in PATTERNS if can_happen(pattern) and pattern != WIN]
 _REMARKS = ("{}", "{}", "{}", "Phew, that was close.\n\n{}\n\n#Wordle", "{}\nA lucky start today")
+_FORMATS = ("jsonl", "json", "csv", "parquet", "text")
 _SECONDS_A_MILLION = 60
 _MEGABYTES = 500
 
 
-def write_posts(path: Path, count: int) -> None:
+def made_up_posts(count: int) -> Iterator[dict[str, str]]:
     chance = random.Random(0)
-    with path.open("w", encoding="utf-8") as file:
-        for number in range(count):
-            rows = (*chance.choices(_ROWS, k=chance.randint(2, 5)), WIN)
-            text = chance.choice(_REMARKS).format(
-                Share(500 + number * 1000 // count, rows).to_text()
-            )
-            post = {
-                "uri": f"at://did:plc:{chance.getrandbits(96):024x}/app.bsky.feed.post/3k{number}",
-                "text": text if number % 10 else text.replace("Wordle", "Wordle (ES)"),
-                "created_at": "2025-10-11T08:30:00.000Z",
-            }
-            file.write(json.dumps(post, ensure_ascii=False) + "\n")
+    for number in range(count):
+        rows = (*chance.choices(_ROWS, k=chance.randint(2, 5)), WIN)
+        text = chance.choice(_REMARKS).format(Share(500 + number * 1000 // count, rows).to_text())
+        yield {
+            "uri": f"at://did:plc:{chance.getrandbits(96):024x}/app.bsky.feed.post/3k{number}",
+            "text": text if number % 10 else text.replace("Wordle", "Wordle (ES)"),
+            "created_at": "2025-10-11T08:30:00.000Z",
+        }
+
+
+def write_posts(path: Path, count: int, form: str) -> None:
+    posts = made_up_posts(count)
+    objects = (json.dumps(post, ensure_ascii=False) for post in posts)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if form == "csv":
+            writer = csv.DictWriter(file, ("uri", "text", "created_at"))
+            writer.writeheader()
+            writer.writerows(posts)
+        elif form == "text":
+            file.writelines(f"[11/10/2025, 08:30] A: {post['text']}\n" for post in posts)
+        elif form == "json":
+            file.writelines(f"{',' if n else '['}\n{text}" for n, text in enumerate(objects))
+            file.write("]")
+        else:
+            file.writelines(f"{text}\n" for text in objects)
+    if form == "parquet":  # In a process of its own, since a child inherits its parent's peak.
+        script = "import polars, sys; polars.read_ndjson(sys.argv[1]).write_parquet(sys.argv[1])"
+        subprocess.run([sys.executable, "-c", script, path], check=True)
 
 
 def main() -> None:
-    for count in [int(argument) for argument in sys.argv[1:]] or [100_000, 1_000_000]:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("posts", type=int, nargs="*", default=[100_000, 1_000_000])
+    parser.add_argument("--format", choices=_FORMATS, default="jsonl")
+    arguments = parser.parse_args()
+    for count in arguments.posts:
         with tempfile.TemporaryDirectory() as folder:
-            posts = Path(folder) / "posts.jsonl"
-            write_posts(posts, count)
+            posts = Path(folder) / "posts"
+            write_posts(posts, count, arguments.format)
             seconds, megabytes = run_command("import", posts, env={"BSKYWORDLE_HOME": folder})
-        report(f"import of {count:,} posts", seconds, _SECONDS_A_MILLION * count / 1e6, "s")
-        report(f"import of {count:,} posts, memory", megabytes, _MEGABYTES, "MB")
+        name = f"import of {count:,} posts as {arguments.format}"
+        report(name, seconds, _SECONDS_A_MILLION * count / 1e6, "s")
+        report(f"{name}, memory", megabytes, _MEGABYTES, "MB")
 
 
 if __name__ == "__main__":
