@@ -14,26 +14,39 @@ from bskywordle.errors import InputError
 from bskywordle.game.words import word_index
 
 _COLUMNS = ("word", "answer", "solution")
-_TOKEN = re.compile(r"""[^\s,;|"']+""")
+_TOKEN = re.compile(r"""[^\s\0,;|"'\[\]]+""")
 _FIGURE = re.compile(r"[-+#]?[\d.]+(?:e-?\d+)?[)%]?|[-*•]")
+_LONGEST_TITLE = 3
+_TOTAL = "TOTAL was taken for a word; delete this last row if it is a sum"
 
 
 def read_word_list(path: Path) -> list[str]:
     """The file's distinct words, in lower case and in order. What is left out gets a warning."""
     report = ReadReport()
     words: dict[str, None] = {}
+    last: Record | Fault | None = None
     with open_source(path) as source:
         for entry in _by_line(read_entries(source, _COLUMNS)):
             found, cause = _words(entry.value) if isinstance(entry, Record) else ([], entry.cause)
+            if not words and found[-1:] == ["words"] and len(found) <= _LONGEST_TITLE:
+                found, cause = [], f"{' '.join(found)!r} was taken for a title, and left out"
             words |= dict.fromkeys(found)
+            last = entry
             if cause:
                 report.note(Problem(source.name, entry.place, cause))
+    if last and _may_be_a_sum(last):
+        report.note(Problem(source.name, last.place, _TOTAL))
     if not words:
         raise InputError(
             f"Found no words in {source.name}{report.first_problem()}. Give one Wordle word a line."
         )
     report.warn()
     return list(words)
+
+
+def _may_be_a_sum(entry: Record | Fault) -> bool:
+    row = entry.value if isinstance(entry, Record) else None
+    return isinstance(row, dict) and len(row) > 1 and _words(row)[0] == ["total"]
 
 
 def _by_line(entries: Iterator[Entry]) -> Iterator[Record | Fault]:

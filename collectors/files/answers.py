@@ -76,7 +76,8 @@ def _rows(record: Record) -> Iterator[_Row]:
 
 def _cell(fields: dict[str, Any], names: tuple[str, ...]) -> str:
     value = next((fields[name] for name in names if name in fields), None)
-    text = "" if value is None else unicodedata.normalize("NFKC", str(value).strip()[:100])
+    text = "" if value is None else unicodedata.normalize("NFKC", str(value)[:1000])
+    text = text.replace("\0", "").strip()[:100]
     return "" if text.lower() in ("-", "n/a", "na", "nan", "null", "none") else text
 
 

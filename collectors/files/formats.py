@@ -12,7 +12,7 @@ from bskywordle.collectors.files.tables import find_header, table_records
 from bskywordle.collectors.files.text import find_encoding, numbered_lines, text_blocks
 from bskywordle.errors import InputError, NoDataError
 
-TableCheck = Callable[[str, Iterable[Entry]], bool]
+TableCheck = Callable[[str, int, Iterable[Entry]], bool]
 
 
 def read_entries(
@@ -20,7 +20,8 @@ def read_entries(
 ) -> Iterator[Entry]:
     """The file's entries. A table is known by a header that holds one of `names`.
 
-    `is_table` gets the first block as text and as a table, and may overrule a chance header.
+    `is_table` may overrule a chance header. It gets the first block, the header's line and the
+    rows below that.
     """
     damage: list[str] = []
     blocks = _until_damage(byte_blocks(source), damage)
@@ -61,6 +62,8 @@ def _text_entries(
     if start is not None:
         return json_document(blocks, start, names)
     header = find_header(head, names)
-    if header and (not is_table or is_table(head, table_records(numbered_lines([head]), header))):
+    if header and (
+        not is_table or is_table(head, header.line, table_records(numbered_lines([head]), header))
+    ):
         return table_records(numbered_lines(blocks), header)
     return iter([Prose(blocks)])

@@ -5,15 +5,25 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import Fault, Record
-from bskywordle.collectors.files.json_records import decode_value, labelled_like, unwrapped
+from bskywordle.collectors.files.entries import Fault, Record, field_name
+from bskywordle.collectors.files.json_frames import is_row_label
+from bskywordle.collectors.files.json_records import (
+    JsonError,
+    decode_value,
+    labelled_like,
+    unwrapped,
+)
+from bskywordle.errors import InputError
 
 # Comments or a Markdown fence may come first. Twitter's archive assigns its array to a variable.
 _PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*+)*+\s*+(?:[\w.]{1,80} ?= ?)?")
 _OPENING = re.compile(r'\[\s*+(?:[\[{"]|\]\s*\Z|//|/\*)|\{\s*+(?:["\'}]|//|/\*)')
 _FILLER = re.compile(r"(?:[\s,:;]++|(?://|```).*+|/\*(?s:.{0,1000}?)\*/)*+")
 _RECORD_START = re.compile(r'\{\s{0,80}"[^"\n]{0,80}"')
+_NUMBERED_CELLS = re.compile(r'\{\s{0,80}"\d')
 _MOST_FAULTS = 1000
+_BY_COLUMN = "A JSON table stored by column ({}) is damaged or too long. Save it as records."
+_LATE_LABEL = "`simulated` ({}) comes after the records that it labels. Move it before them."
 
 
 def document_start(head: str) -> int | None:
@@ -69,7 +79,7 @@ def json_document(
     try:
         while cursor.next_character():
             yield from _walk(cursor, names, 0)
-    except ValueError as error:
+    except JsonError as error:
         yield Fault(f"line {cursor.line}", f"{error}; the rest of the file was not read")
 
 
@@ -80,7 +90,7 @@ def _walk(cursor: _Cursor, names: Collection[str], depth: int) -> Iterator[Recor
     place = f"line {cursor.line}"
     try:
         records = unwrapped(place, cursor.value(), names)
-    except ValueError:
+    except JsonError:
         if cursor.next_character() != "{" or depth > 2:
             raise
         yield from _wrapper(cursor, names, depth)
@@ -92,20 +102,37 @@ def _wrapper(cursor: _Cursor, names: Collection[str], depth: int) -> Iterator[Re
     """The records in the lists of an object that is too large or too broken to decode whole."""
     cursor.move(cursor.at + 1)
     fields: dict[str, Any] = {}
+    begun = False
     while cursor.next_character() != "}":
         key = str(cursor.value())
-        if cursor.next_character() == "[":
+        place, opening = f"line {cursor.line}", cursor.next_character()
+        if _is_column(cursor, field_name(key), names):
+            raise InputError(_BY_COLUMN.format(place))
+        if opening == "[":
             yield from _elements(cursor, names, fields)
             if not cursor.next_character():
                 return
+            begun = True
             continue
         try:
             value = cursor.value()
-        except ValueError:
+        except JsonError:
             yield from _walk(cursor, names, depth + 1)
-        else:
-            fields |= {key: value} if key == "simulated" else {}
+            continue
+        if opening == "{" and is_row_label(key):
+            yield from unwrapped(place, labelled_like(fields, value), names)
+        elif key == "simulated" and value:
+            if begun:
+                raise InputError(_LATE_LABEL.format(place))
+            fields[key] = value
     cursor.move(cursor.at + 1)
+
+
+def _is_column(cursor: _Cursor, name: str, names: Collection[str]) -> bool:
+    """Whether a table's column follows, which cannot be read a record at a time."""
+    if name == "simulated" and cursor.next_character() == "[":
+        return True
+    return name in names and _NUMBERED_CELLS.match(cursor.text, cursor.at) is not None
 
 
 def _elements(cursor: _Cursor, names: Collection[str], wrapper: Any) -> Iterator[Record | Fault]:
@@ -120,7 +147,7 @@ def _elements(cursor: _Cursor, names: Collection[str], wrapper: Any) -> Iterator
         opening = opening or _RECORD_START.match(cursor.text, cursor.at)
         try:
             yield from unwrapped(place, labelled_like(wrapper, cursor.value()), names)
-        except ValueError as error:
+        except JsonError as error:
             faults += 1
             if opening is None or faults > _MOST_FAULTS:
                 raise

@@ -7,6 +7,7 @@ from typing import Any
 
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Fault, Record, field_name
+from bskywordle.collectors.files.json_frames import frame_rows
 from bskywordle.collectors.files.text import Line, overlong
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -15,24 +16,32 @@ _LISTS = frozenset(
     | {"shares", "answers", "words"}
 )
 _TOO_DEEP = f"nested deeper than {limits.NESTING} levels"
+_TOO_LONG = f"longer than {limits.RECORD_CHARACTERS:,} characters"
 _OBJECT_LINE = re.compile(r'\s*\{\s*".*\}\s*,?\s*')
 _LINES_SNIFFED = 20
 
 
+class JsonError(Exception):
+    """What is wrong with one value. The rest of the file may be sound."""
+
+
 def decode_value(text: str, start: int) -> tuple[Any, int]:
-    """The JSON value at `start`, and its end. A ValueError says what is wrong with it."""
+    """The JSON value at `start`, and its end."""
     try:
         value, end = _DECODER.raw_decode(text, start)
     except RecursionError:
-        raise ValueError(_TOO_DEEP) from None
+        raise JsonError(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        raise ValueError(f"not valid JSON ({error.msg.removesuffix(' at').lower()})") from None
+        reached = len(text) if error.msg.startswith("Unterminated") else error.pos
+        if reached - start > limits.RECORD_CHARACTERS:  # Only its start is in view.
+            raise JsonError(_TOO_LONG) from None
+        raise JsonError(f"not valid JSON ({error.msg.removesuffix(' at').lower()})") from None
     except ValueError:
-        raise ValueError("a number of thousands of digits") from None
+        raise JsonError("a number of thousands of digits") from None
     if end - start <= 2 * limits.NESTING:
         return value, end
     if end - start > limits.RECORD_CHARACTERS:
-        raise ValueError(f"longer than {limits.RECORD_CHARACTERS:,} characters")
+        raise JsonError(_TOO_LONG)
     if text.count("{", start, end) + text.count("[", start, end) > limits.NESTING:
         _check_nesting(value)
     return value, end
@@ -50,7 +59,7 @@ def _check_nesting(value: Any) -> None:
         ]
         if not level:
             return
-    raise ValueError(_TOO_DEEP)
+    raise JsonError(_TOO_DEEP)
 
 
 def is_json_lines(head: str) -> bool:
@@ -72,7 +81,7 @@ def json_lines(lines: Iterable[Line], names: Collection[str]) -> Iterator[Record
             while position < len(text):  # Files joined with no line end put two on a line.
                 value, position = decode_value(text, position)
                 yield from unwrapped(f"line {number}", value, names)
-        except ValueError as error:
+        except JsonError as error:
             yield Fault(f"line {number}", str(error))
 
 
@@ -93,14 +102,18 @@ def labelled_like(wrapper: Any, member: Any) -> Any:
     if not isinstance(wrapper, dict) or not wrapper.get("simulated"):
         return member
     fields = member if isinstance(member, dict) else {"text": member}
+    if isinstance(wrapper["simulated"], list | dict) and "simulated" in fields:
+        return member  # A column of labels, of which the member has its own.
     return fields | {"simulated": wrapper["simulated"]}
 
 
 def _members(value: Any, names: Collection[str]) -> list[Any] | None:
     if isinstance(value, list):
         return value
-    if not isinstance(value, dict) or "text" in value:
+    if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return None
+    if (rows := frame_rows(value, names)) or "text" in value:
+        return rows
     for key, inner in value.items():
         if field_name(key) in _LISTS and isinstance(inner, list | dict):
             return inner if isinstance(inner, list) else [inner]

@@ -28,6 +28,7 @@ _ROLES = {
 NAMES = frozenset(name for names in _ROLES.values() for name in names.split())
 _ENVELOPES = frozenset({"post", "record", "value", "commit", "payload", "tweet", "extendedtweet"})
 _MOST_FIELDS_REMEMBERED = 200
+_TILE_AS_LATIN_1 = "\xf0\x9f\x9f"
 
 _DID = r"(did:[a-z]{1,20}:[\w.:%-]{1,250})"
 _RKEY = r"([\w.:~-]{1,512})"
@@ -82,11 +83,18 @@ def post_text(fields: Fields, value: Any) -> str | None:
     """The text under a usual name, or else the record's first cell that holds a game."""
     text = fields.get("full_text") or fields.get("text", fields.get("full_text"))
     if isinstance(text, str):
-        return text
+        return _from_latin_1(text) if _TILE_AS_LATIN_1 in text else text
+    if isinstance(text, bytes):  # Some Parquet writers do not mark text as such.
+        return text.decode("utf-8", "replace")
     if isinstance(text, list):  # Telegram splits a message at each link and hashtag.
         return "".join(str(part.get("text") if isinstance(part, dict) else part) for part in text)
     cells = value.values() if text is None and isinstance(value, dict) else ()
     return next((cell for cell in cells if isinstance(cell, str) and find_games(cell)), None)
+
+
+def _from_latin_1(text: str) -> str:
+    """Messenger and Instagram export each byte of UTF-8 as a character. Nothing is lost."""
+    return text.encode("latin-1", "replace").decode("utf-8", "replace")
 
 
 def bluesky_post(fields: Fields) -> tuple[str, str] | tuple[None, None]:

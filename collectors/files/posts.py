@@ -1,6 +1,7 @@
 """Shares from a file of posts, a chat export or pasted text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -46,8 +47,10 @@ def read_upload(
     return list(_ShareReader(upload_source(data, name), report).records())
 
 
-def _is_table(head: str, entries: Iterable[Entry]) -> bool:
-    """A line of a chat may look like a header, but then its games fall apart as rows."""
+def _is_table(head: str, header_line: int, entries: Iterable[Entry]) -> bool:
+    """A line of a chat may look like a header, but then games lie above it or fall apart below."""
+    if parse_shares("\n".join(head.split("\n", header_line)[: header_line - 1])):
+        return False
     for entry in entries:
         if isinstance(entry, Record):
             fields = post_fields(entry.value)
@@ -137,8 +140,8 @@ class _ShareReader:
         return self._text_key(text, simulated, index)
 
     def _text_key(self, text: str, simulated: bool, index: int) -> str:
-        """The text's hash, blind to spacing and line ends, and which occurrence of it this is."""
-        hashed = digest(" ".join(text.split()), simulated, index)
+        """The text's hash, blind to spacing and Unicode form, and which occurrence this is."""
+        hashed = digest(" ".join(unicodedata.normalize("NFC", text).split()), simulated, index)
         compact = int(hashed, 16)
         self._occurrences[compact] = occurrence = self._occurrences.get(compact, 0) + 1
         return f"{hashed}.{occurrence}"

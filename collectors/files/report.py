@@ -58,6 +58,11 @@ class ReadReport:
                 "Found no Wordle shares: their emoji were destroyed by a legacy text encoding. "
                 "Save the original again as UTF-8 (in Excel, 'CSV UTF-8')."
             )
+        if self.posts and self.rejected[Rejection.NO_GRID] == self.posts:
+            return (
+                "Found no Wordle shares: every score is there without its grid. If a legacy text "
+                "encoding dropped the emoji, save the original again as UTF-8."
+            )
         reasons = "; ".join(
             f"{REJECTION_MEANINGS[reason]}: {count:,}"
             for reason, count in self.rejected.most_common()

@@ -68,7 +68,7 @@ class _Feed:
     def retry_after_first_line(self) -> None:
         """An unclosed quote swallows good rows. No line is retried twice, so time stays linear."""
         fresh = [line for line in self.row[1:] if line[0] > self._replayed_to]
-        self._again.extend(fresh)
+        self._again.extend(line for line in fresh if len(line[1]) <= limits.RECORD_CHARACTERS)
         self._replayed_to = max(self._replayed_to, self.row[-1][0])
 
 

@@ -23,6 +23,8 @@ SEEDS = {
     "posts": [
         _LINES,
         json.dumps({"feed": [_BLUESKY, *samples.POSTS]}, indent=1, ensure_ascii=False).encode(),
+        json.dumps({"text": dict(enumerate(samples.TEXTS[1:3])), "id": {0: 1, 1: 2}}).encode(),
+        json.dumps({"columns": ["text"], "data": [samples.TEXTS[2:3]]}).encode(),
         samples.table(samples.POSTS).encode(),
         samples.table(samples.POSTS, "\t").encode("utf-16"),
         samples.CHAT.encode(),

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from bskywordle.collectors.files.answers import read_answers
+from bskywordle.errors import InputError
+from bskywordle.game.answers import Answer
+from tests.samples import ANSWERS, parquet
+
+EXPECTED = [Answer(1575, "plumb"), Answer(1577, "query")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ANSWERS,
+        ANSWERS.encode("utf-8-sig"),
+        ANSWERS.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        ANSWERS.replace("\n", "\r"),
+        ANSWERS.replace(",", ";").upper(),
+        ANSWERS.replace(",", " , "),
+        ANSWERS.replace("plumb", "plumb\0"),
+        f"Réponses,,\n\n{ANSWERS},,\n\n".encode("cp1252"),
+        'Wordle #,Word\n"1,575",plumb\n1577.0,query\n1577,query',
+        "date,answer\n11/10/2025,plumb\n13/10/2025,query",
+        "date,answer\n10/11/25,plumb\n10/13/25,query",
+        'solution,date\nquery,45943\nplumb,"Oct 11, 2025"',
+        "puzzle,date,answer,alt_answer\n1575,11/10/2025,plumb,N/A\n,2025-10-13,query,",
+        "puzzle,answer,true_answer\n1575,plump,plumb\n1577,query,query",
+        json.dumps({"1575": "plumb", "2025-10-13": "query"}),
+        json.dumps({"puzzle": {"0": 1575, "1": 1577}, "answer": {"0": "plumb", "1": "query"}}),
+        parquet([{"puzzle": 1575.0, "answer": "plumb"}, {"puzzle": 1577.0, "answer": "query"}]),
+    ],
+    ids=range(17),
+)
+def test_files_as_people_save_them(saved, report, content):
+    assert read_answers(saved(content), report) == EXPECTED
+    assert report.problems == []
+
+
+def test_a_second_answer(saved, report):
+    answers = read_answers(saved("puzzle,answer,alt_answer\n241,aroma,agora"), report)
+    assert answers == [Answer(241, "aroma", "agora")]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("1576,,qqqqq", "'qqqqq' is not a word"),
+        ("1576,,", "no answer"),
+        ("#N/A,,crane", "is not a puzzle number"),
+        ("99999,,crane", "does not exist yet"),
+        (",2020-01-01,crane", "does not exist"),
+        ("1576,2025-10-20,crane", "is that of 2025-10-12"),
+        (",01/02/2025,crane", "could be 2025-01-02 or 2025-02-01"),
+        ("1575,,crane", "a second, different answer"),
+        ("1,576,2025-10-12,crane", "4 cells under 3 headings"),
+    ],
+)
+def test_a_bad_row_is_reported_with_its_line(saved, report, row, cause):
+    assert read_answers(saved(ANSWERS + row), report) == EXPECTED
+    [problem] = report.problems
+    assert problem.place == "line 4"
+    assert cause in problem.cause
+
+
+@pytest.mark.parametrize("content", ["1575,plumb\n", "puzzle,answer\n", "answer\nplumb\n"])
+def test_a_file_without_answers_is_told_what_it_needs(saved, report, content):
+    with pytest.raises(InputError, match="needs a header with an `answer` column"):
+        read_answers(saved(content), report)
