@@ -6,22 +6,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bskywordle.features.crowd import Crowd
 from bskywordle.game.words import word_index
 from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.model import Model
+from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.race import Evidence
 from bskywordle.models.vocabulary import best
 
 _FEWEST_GRIDS = 20
 _MOST_GRIDS = 300
-_FEWEST_MISFITS = 3.0
-_SUSPECTS = 12
-_WIDTH = 6
-_PRIME_SUSPECTS, _CLOSE_GRIDS, _CLOSE_WIDTH = 4, 40, 48
-_RECENT_DAYS = 2
+_FEWEST_MISFITS, _MOST_MISFITS = 3, 30
+_SUSPECTS, _PRIME_SUSPECTS = 48, 3
+_NARROW, _WIDE = 4, 32
 _SMALLEST_FRACTION = 0.04
+_DECISIVE_RATIO = 30
 _CONVINCING = 6.0  # Nats, after the second word has paid for its prior.
+_RECENT_DAYS = 2
 _STEPS = 25
 
 
@@ -45,36 +47,54 @@ def second_prior(log_prior: Floats, puzzle: int, past_answers: Mapping[int, str]
 
 
 def find_split(evidence: Evidence, log_prior: Floats, rivals: Floats, model: Model) -> Split | None:
-    """Look for one word behind the grids that the leader explains badly. `rivals` is its prior."""
+    """Look for one word behind the grids that the leader explains badly. `rivals` is its prior.
+
+    Every distinct grid counts once here, or one grid pasted often would pass for a minority.
+    """
     grids = np.arange(min(len(evidence.sample.rows), _MOST_GRIDS))
     if len(grids) < _FEWEST_GRIDS:
         return None
     sample, place = evidence.sample.subset(grids), _leader(evidence, log_prior)
-    leader, ratios = int(evidence.finalists[place]), evidence.ratios[place, grids]
-    # Every distinct grid counts once here, or one grid pasted often would pass for a minority.
+    leader, ratios = evidence.finalists[[place]], evidence.ratios[place, grids]
+    odd = best(-ratios, min(_MOST_MISFITS, len(grids) // 2))
+    # Some of these only look odd because the race followed so few histories.
+    ratios[odd] = _ratios(model, sample.subset(odd), leader, _WIDE)[0]
     alone, memberships = _fit_mixture(np.stack([ratios, np.ones(len(grids))])[None])
-    misfit = memberships[0, -1]
-    if misfit.sum() < max(_FEWEST_MISFITS, _SMALLEST_FRACTION * len(grids) / 2):
+    fewest = max(_FEWEST_MISFITS, _SMALLEST_FRACTION * len(grids) / 2)
+    if memberships[0, -1].sum() < fewest:
         return None
-    standing = model.screen.scores(sample, misfit) + rivals
-    standing[leader] = -np.inf
-    suspects, junk = best(standing, _SUSPECTS), model.screen.junk(sample)
-    theirs = model.player.likelihoods(sample, suspects, _WIDTH) / junk
-    prime = best(_fit_pairs(ratios, theirs)[0] + rivals[suspects], _PRIME_SUSPECTS)
-    # Near-twins such as BUTCH and DUTCH differ in few grids, so those get a closer look.
-    suspects, theirs, odd = suspects[prime], theirs[prime], best(misfit, _CLOSE_GRIDS)
-    closely = model.player.likelihoods(sample.subset(odd), suspects, _CLOSE_WIDTH)
-    theirs[:, odd] = closely / junk[odd]
-    together, memberships = _fit_pairs(ratios, theirs)
+    others = np.where(np.arange(len(rivals)) == leader, -np.inf, rivals)
+    suspects = _suspects(sample, memberships[0, -1], odd, others, model)
+    theirs = _ratios(model, sample, suspects, _NARROW)
+    theirs[:, odd] = _ratios(model, sample.subset(odd), suspects, _WIDE)
+    together, memberships = _fit_mixture(np.stack(np.broadcast_arrays(ratios, theirs, 1.0), axis=1))
     support = together - alone + rivals[suspects]
     chosen = int(np.argmax(support))
     first, second, _ = memberships[chosen] @ sample.copies / sample.size
-    if support[chosen] < _CONVINCING or min(first, second) < _SMALLEST_FRACTION:
+    # A near-twin of the leader soaks up the model's errors, but few grids are clearly its own.
+    decisive = (theirs[chosen] > np.maximum(_DECISIVE_RATIO * ratios, 1)).sum()
+    if (
+        support[chosen] < _CONVINCING
+        or min(first, second) < _SMALLEST_FRACTION
+        or decisive < fewest
+    ):
         return None
     both = (first * ratios + second * theirs[chosen]) / (first + second)
     with_both, with_one = mixed_with_junk(np.stack([both, ratios]), grid_weights(sample))
     gain = max(with_both - with_one, 0) * len(evidence.sample.rows) / len(grids)
-    return Split((leader, int(suspects[chosen])), (float(first), float(second)), float(gain))
+    words = int(leader[0]), int(suspects[chosen])
+    return Split(words, (float(first), float(second)), float(gain))
+
+
+def _suspects(sample: Crowd, misfit: Floats, odd: Indices, prior: Floats, model: Model) -> Indices:
+    """The screen names many words for the misfits, and the player model keeps the best."""
+    named = best(model.screen.scores(sample, misfit) + prior, _SUSPECTS)
+    fits = mixed_with_junk(_ratios(model, sample.subset(odd), named, _NARROW), misfit[odd])
+    return named[best(fits + prior[named], _PRIME_SUSPECTS)]
+
+
+def _ratios(model: Model, crowd: Crowd, words: Indices, width: int) -> Floats:
+    return model.player.likelihoods(crowd, words, width) / model.screen.junk(crowd)
 
 
 def with_split(evidence: Evidence, split: Split) -> Evidence:
@@ -90,10 +110,6 @@ def with_split(evidence: Evidence, split: Split) -> Evidence:
 
 def _leader(evidence: Evidence, log_prior: Floats) -> int:
     return int(np.argmax((evidence.log_likelihood + log_prior)[evidence.finalists]))
-
-
-def _fit_pairs(leader: Floats, suspects: Floats) -> tuple[Floats, Floats]:
-    return _fit_mixture(np.stack(np.broadcast_arrays(leader, suspects, 1.0), axis=1))
 
 
 def _fit_mixture(likelihoods: Floats) -> tuple[Floats, Floats]:

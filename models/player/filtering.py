@@ -109,8 +109,8 @@ def fill_likelihoods(
         answer = answers[index]
         if index == 0 or answer != answers[index - 1]:
             paint(lexicon, answer, beam.tiles)
-        blocks = blocks_for(lexicon, answer)
         for grid in range(len(grids)):
+            blocks = blocks_for(lexicon, answer, grids[grid], beam.tiles, beam.behind)
             begin(lexicon, beam, starred[grid])
             total, last_pattern, turn = 0.0, as_int(0), 0
             for turn in range(MAX_GUESSES):

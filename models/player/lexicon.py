@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.compiling import kernel_part
-from bskywordle.game.patterns import GREEN, GREY, PATTERNS, WORD_LENGTH, YELLOW
-from bskywordle.models.player.intrinsics import as_int
+from bskywordle.game.patterns import GREEN, GREY, PATTERNS, WIN_CODE, WORD_LENGTH, YELLOW
+from bskywordle.models.player.intrinsics import as_int, bit_count
 
 Bits = NDArray[np.uint64]
 
@@ -19,6 +19,7 @@ BLOCK = 64
 # grey letter, and that have no letter tried so far.
 FITTING, LEGAL, NO_GREY, UNTRIED = range(4)
 CLUE_SETS = 4
+_FEW_WORDS = 4
 
 TILES = np.array([[int(tile) for tile in pattern] for pattern in PATTERNS], dtype=np.uint8)
 # A pattern's shape is its numbers of greens and of yellows.
@@ -58,13 +59,6 @@ def _pack(members: NDArray[np.bool_]) -> Bits:
     padding = [(0, 0)] * (members.ndim - 1) + [(0, -members.shape[-1] % BLOCK)]
     packed = np.packbits(np.pad(members, padding), axis=-1, bitorder="little")
     return np.ascontiguousarray(packed).view(np.uint64)
-
-
-@kernel_part
-def blocks_for(lexicon: Lexicon, answer: int) -> int:
-    """How much of the vocabulary is in play: people reach for rare words only when they must."""
-    common = answer < lexicon.common_blocks * BLOCK
-    return lexicon.common_blocks if common else len(lexicon.everything)
 
 
 @kernel_part
@@ -121,7 +115,7 @@ def _demands(
 def paint(lexicon: Lexicon, answer: int, tiles: Bits) -> None:
     """Set `tiles[position, colour]` to the guesses that get that colour there against `answer`."""
     wanted, sets = lexicon.letters[answer], lexicon.sets
-    for block in range(blocks_for(lexicon, answer)):
+    for block in range(len(lexicon.everything)):
         for position in range(WORD_LENGTH):
             green = sets[wanted[position] * _SETS_A_LETTER + _HERE + position, block]
             tiles[position, GREEN, block], tiles[position, YELLOW, block] = green, 0
@@ -159,3 +153,34 @@ def guesses_behind(tiles: Bits, pattern: int, guesses: Bits, blocks: int) -> Non
     p, q, r, s, t = tiles[0, a], tiles[1, b], tiles[2, c], tiles[3, d], tiles[4, e]
     for block in range(blocks):
         guesses[block] = p[block] & q[block] & r[block] & s[block] & t[block]
+
+
+@kernel_part
+def blocks_for(
+    lexicon: Lexicon, answer: int, grid: NDArray[np.uint8], tiles: Bits, scratch: Bits
+) -> int:
+    """How much of the vocabulary a grid needs. Leaving the rare words out halves the time.
+
+    They matter if the answer is one, or if they are among the few words behind a row.
+    """
+    common, every = lexicon.common_blocks, len(lexicon.everything)
+    if answer >= common * BLOCK:
+        return every
+    for turn in range(1, len(grid)):
+        if grid[turn] >= WIN_CODE:
+            break
+        guesses_behind(tiles, as_int(grid[turn]), scratch, common)
+        words = _count(scratch, common)
+        if words < _FEW_WORDS:
+            guesses_behind(tiles, as_int(grid[turn]), scratch, every)
+            if _count(scratch, every) > words:
+                return every
+    return common
+
+
+@kernel_part
+def _count(words: Bits, blocks: int) -> int:
+    total = 0
+    for block in range(blocks):
+        total += bit_count(words[block])
+    return total

@@ -16,7 +16,7 @@ from bskywordle.models.player.filtering import (
     thin,
 )
 from bskywordle.models.player.intrinsics import as_int
-from bskywordle.models.player.lexicon import BLOCK, Bits, Lexicon, blocks_for, forget, narrow, paint
+from bskywordle.models.player.lexicon import BLOCK, Bits, Lexicon, forget, narrow, paint
 from bskywordle.models.player.policy import (
     CONSISTENT,
     KINDS,
@@ -59,7 +59,7 @@ def fill_games(
             if not forced and draws[game, turn, 0] < policy.insight[star, turn]:
                 games[game, turn] = answer
                 break
-            move = Move(star, turn, pattern, blocks_for(lexicon, answer))
+            move = Move(star, turn, pattern, len(lexicon.everything))
             price(lexicon, policy, beam, move)
             thin(policy, beam, move, spread(policy, beam, move), draws[game, turn, 1])
             if forced:
