@@ -44,7 +44,7 @@ def parquet(records):
     import polars as pl
 
     file = io.BytesIO()
-    pl.DataFrame(records).write_parquet(file)
+    pl.DataFrame(records).write_parquet(file, statistics=False)
     return file.getvalue()
 
 

@@ -75,15 +75,19 @@ def byte_blocks(source: Source) -> Iterator[bytes]:
         total = 0
         for block in _unpacked(packed):
             total += len(block)
-            _check_size(source, total)
-            if total > max(limits.EXPANSION_GRACE_BYTES, limits.EXPANSION * packed.bytes_read):
-                raise InputError(
-                    f"{source.name} decompresses to over {limits.EXPANSION} times its size, which "
-                    "is the limit. If you trust it, decompress it yourself first."
-                )
+            check_unpacked(source, total, packed.bytes_read)
             yield block
     except _DAMAGE as error:
         raise CutShortError(str(error) or "it ends too early") from error
+
+
+def check_unpacked(source: Source, size: int, packed_size: int) -> None:
+    _check_size(source, size)
+    if size > max(limits.EXPANSION_GRACE_BYTES, limits.EXPANSION * packed_size):
+        raise InputError(
+            f"{source.name} decompresses to over {limits.EXPANSION} times its size, which is the "
+            "limit. If you trust it, save it without compression first."
+        )
 
 
 def _check_size(source: Source, size: int) -> None:

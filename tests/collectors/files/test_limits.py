@@ -2,11 +2,13 @@ import gzip
 import io
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from bskywordle.collectors.files import limits
+from bskywordle.collectors.files.parquet_footer import unpacked_size
 from bskywordle.collectors.files.posts import read_shares, read_upload
 from bskywordle.errors import InputError
 from tests.samples import POSTS, SHARES, TEXTS, json_lines, parquet, table, zipped
@@ -64,6 +66,26 @@ def test_a_file_that_decompresses_too_far_is_refused(read, monkeypatch, pack, st
     monkeypatch.setattr(limits, "EXPANSION_GRACE_BYTES", 3_000_000)
     with pytest.raises(InputError, match="over 500 times its size"):
         read(pack(start + b"a" * 8_000_000))
+
+
+def test_parquet_is_read_in_slices(read, monkeypatch):
+    monkeypatch.setattr("bskywordle.collectors.files.parquet._SLICE_ROWS", 1100)
+    assert read(parquet(MANY)) == read(json_lines(MANY))
+
+
+def test_parquet_that_says_it_decompresses_too_far_is_refused(read):
+    with pytest.raises(InputError, match="over 500 times its size"):
+        read(parquet([{"text": "a" * (limits.EXPANSION_GRACE_BYTES + 1)}]))
+
+
+def test_a_damaged_parquet_footer_never_ends_in_another_error():
+    sound, sizes = parquet(POSTS), []
+    for place in range(len(sound)):
+        for byte in (b"\0", b"\x19", b"\xff"):
+            with suppress(ValueError):
+                sizes.append(unpacked_size(io.BytesIO(sound[:place] + byte + sound[place + 1 :])))
+    assert len("".join(TEXTS[:3]).encode()) < sizes[0] < 1000
+    assert len(sizes) < 3 * len(sound)
 
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path, report):
