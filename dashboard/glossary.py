@@ -17,7 +17,7 @@ FEATURES = {
         "with the best word at 0.",
         ",.1f",
     ),
-    "prior": Term("Prior", "The word's chance of being the answer before any grid is seen.", ".3%"),
+    "prior": Term("Prior", "The word's chance of being the answer before any grid is seen.", ".4%"),
     "norm_score": Term(
         "Score",
         "How common the words are that would paint the patterns seen, less a penalty for each "
@@ -25,8 +25,8 @@ FEATURES = {
     ),
     "impossible_pattern_count": Term(
         "Impossible",
-        "Sightings of patterns that no allowed guess can paint against this word. The true "
-        "answer has none, unless a grid was faked or misfiled.",
+        "Rows that no allowed guess can paint against this word, with one less for a pattern that "
+        "recurs. The true answer has none, unless a grid was faked or misfiled.",
         ",",
     ),
     "fraction_found": Term(

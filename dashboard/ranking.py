@@ -16,7 +16,7 @@ from bskywordle.phrases import percent
 Candidate = Mapping[str, Any]
 
 CANDIDATES_SHOWN = 8
-_SAMPLES = 6
+_SAMPLES = 8
 _PROBABILITY = "The chance that this word is the answer, with all of the evidence weighed."
 
 

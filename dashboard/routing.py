@@ -73,7 +73,7 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )(_poll)
     in_browser(app, "shell", "arrive", Input("shown", "data"))
-    for module in (history, puzzle, decode, play, openers):
+    for module in (history, puzzle, decode, play):
         module.register(app)
 
 

@@ -128,5 +128,10 @@ def graph(figure: Any, name: str, summary: str) -> Component:
 
 
 def text_box(name: str, label: str, value: str = "", **more: Any) -> Component:
-    box = dcc.Input(id=name, value=value, placeholder=label, autoComplete="off", **more)
+    box = dcc.Input(id=name, value=value, placeholder=label, spellCheck=False, **more)
     return html.Label([html.Span(label, className="unseen"), box], className="text-box")
+
+
+def address_box(parameter: str, label: str, value: str = "") -> Component:
+    """A box whose text assets/shell.js puts in the address on Enter."""
+    return text_box(f"address-{parameter}", label, value)

@@ -19,10 +19,29 @@
     if (target.matches("select[data-sends]")) send(target.dataset.sends, JSON.parse(target.value));
   });
 
+  const ADDRESS_BOX = "input[id^=address-]";
+
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key !== "Enter" || !target.matches(ADDRESS_BOX)) return;
+    const parameters = new URLSearchParams(location.search);
+    parameters.set(target.id.replace("address-", ""), target.value.trim());
+    parameters.delete("page");
+    target.blur();
+    dash.set_props("url", { search: `?${parameters}` });
+  });
+
+  // A new solve redraws the page, so it waits while the reader types.
+  for (const kind of ["focusin", "focusout"]) {
+    document.addEventListener(kind, ({ target }) => {
+      if (target.matches(ADDRESS_BOX)) dash.set_props("poll", { disabled: kind === "focusin" });
+    });
+  }
+
   dash.shell = {
     send,
     arrive(shown) {
       if (shown) document.title = shown.title;
+      dash.set_props("poll", { disabled: document.activeElement.matches(ADDRESS_BOX) });
       settings.apply();
     },
   };

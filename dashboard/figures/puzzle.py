@@ -9,19 +9,19 @@ from bskywordle.dashboard.figures.style import GREEN, GREY, faded, figure
 from bskywordle.models.progress import Standing
 from bskywordle.phrases import percent
 
-RACE_HEIGHT = 410
+_HEIGHT = 410
+_SLIVER = 0.01  # Plotly gives a bar of no length no label.
 _STEP_MILLISECONDS = 750
 
 
 def race_figure(standings: Sequence[Standing], answer: str) -> go.Figure:
     """Two bar races, which rest on the last standing until they are played."""
     frames = [{"name": str(step.grids), "data": _races(step, answer)} for step in standings]
-    scores = [score for step in standings for score in step.by_score.values()]
     places = {"visible": False, "range": [len(standings[-1].by_score) - 0.5, -0.5]}
     race = figure(
         _races(standings[-1], answer),
-        RACE_HEIGHT,
-        xaxis={"visible": False, "domain": [0, 0.48], "range": [0, max(*scores, 1)]},
+        _HEIGHT,
+        xaxis={"visible": False, "domain": [0, 0.48], "range": [0, 1]},
         xaxis2={"visible": False, "domain": [0.52, 1], "range": [0, 1], "fixedrange": True},
         yaxis=places,
         margin={"l": 2, "r": 8, "t": 26, "b": 8},
@@ -36,21 +36,24 @@ def race_figure(standings: Sequence[Standing], answer: str) -> go.Figure:
 
 
 def _races(standing: Standing, answer: str) -> list[dict[str, Any]]:
+    best_score = max(*standing.by_score.values(), _SLIVER)
     return [
-        _bars(standing.by_score, answer, "{:.2f}".format),
-        _bars(standing.by_probability, answer, percent) | {"xaxis": "x2"},
+        _bars(standing.by_score, best_score, answer, "{:.2f}".format),
+        _bars(standing.by_probability, 1, answer, percent) | {"xaxis": "x2"},
     ]
 
 
-def _bars(leaders: Mapping[str, float], answer: str, spell: Callable[[float], str]) -> Any:
+def _bars(
+    leaders: Mapping[str, float], full: float, answer: str, spell: Callable[[float], str]
+) -> dict[str, Any]:
     return {
         "type": "bar",
         "orientation": "h",
         "ids": list(leaders),  # A word keeps its bar as it changes place.
-        "x": [max(value, 0) for value in leaders.values()],
+        "x": [max(value / full, _SLIVER) for value in leaders.values()],
         "y": list(range(len(leaders))),
         "text": [f"<b>{word.upper()}</b> {spell(value)}" for word, value in leaders.items()],
-        "textposition": "auto",
+        "textposition": "inside",
         "insidetextanchor": "start",
         "textangle": 0,
         "constraintext": "none",

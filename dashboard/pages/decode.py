@@ -37,7 +37,7 @@ def render(_: Visit) -> ui.Child:
         html.Button("Choose a file", id="decode-choose", className="button"),
         ui.sender("Try an example", "decode-source", example=True),
     ]
-    forms = f"Or drop a chat export, CSV, JSON, Parquet or zip file of up to {UPLOAD_LIMIT}."
+    forms = f"Or drop a chat export, CSV, JSON or zip file of up to {UPLOAD_LIMIT}."
     zone = html.Section(
         [
             html.Textarea(placeholder=_PLACEHOLDER, **ui.attributes(aria_label="Shares")),
@@ -81,7 +81,6 @@ def _decode(source: Message | None, view: Message | None, _: object) -> Any:
         ui.columns(
             headline(entry, "The decoder says" if entry.simulated else caption, judged=False),
             crowd_card(case),
-            kind="wide-first",
         ),
         _problems(crowds),
         second_answer_notice(details.second_answer),

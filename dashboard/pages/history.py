@@ -1,10 +1,9 @@
 """History: how the decoder has done, day by day."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import flask
-from dash import Dash, Input, Output, State, html, no_update
+from dash import Dash, html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
@@ -160,19 +159,6 @@ def _single_features(entries: Sequence[Entry]) -> Component:
 
 def register(app: Dash) -> None:
     app.server.add_url_rule(CSV_PATH, view_func=_download)
-    app.callback(
-        Output("url", "href", allow_duplicate=True),
-        Input("history-find", "value"),
-        State("url", "search"),
-        prevent_initial_call=True,
-    )(_find)
-
-
-def _find(text: str | None, search: str) -> Any:
-    visit = current_visit("/", search)
-    if (text or None) == visit.parameters.get("find"):
-        return no_update
-    return visit.url(find=text or None, page=None)
 
 
 def _download() -> flask.Response:

@@ -51,7 +51,7 @@ def _controls(visit: Visit) -> Component:
     labels = {name: name.replace("-", " ").capitalize() for name in FILTERS}
     urls = {label: visit.url(result=name, page=None) for name, label in labels.items()}
     text = visit.parameters.get("find", "")
-    search = ui.text_box("history-find", "Find a word, number or date", text, debounce=True)
+    search = ui.address_box("find", "Find a word, number or date", text)
     filters = ui.chips(urls, labels[visit.choice("result", FILTERS, "all")])
     return html.Div([filters, search], className="controls")
 

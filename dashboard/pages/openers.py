@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import html
 from dash.development.base_component import Component
 
 from bskywordle import play
@@ -11,7 +11,7 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.figures import openers as figures
 from bskywordle.dashboard.glossary import Term
 from bskywordle.dashboard.tiles import pattern_tiles, plain_word, word_list, word_tiles
-from bskywordle.dashboard.visit import Visit, current_visit
+from bskywordle.dashboard.visit import Visit
 from bskywordle.errors import InputError
 from bskywordle.game.words import original_answers
 
@@ -38,12 +38,12 @@ _MEASURES: dict[play.Measure, tuple[str, Term]] = {
 def render(visit: Visit) -> ui.Child:
     refusal = None
     try:
-        profile = play.profile_opener(visit.parameters.get("word", _DEFAULT_WORD))
+        profile = play.profile_opener(visit.parameters.get("word") or _DEFAULT_WORD)
     except InputError as error:
         profile, refusal = play.profile_opener(_DEFAULT_WORD), ui.notice(str(error))
     chosen, openers = profile.opener, play.rank_openers(answers_only=True)
     lead = f"First guesses, tried against the {len(original_answers()):,} original answers."
-    box = ui.text_box("openers-word", "Profile a word", maxLength=5, spellCheck=False)
+    box = ui.address_box("word", "Profile a word")
     return [
         ui.page_heading("Openers", lead, box),
         refusal,
@@ -154,17 +154,3 @@ def _simulations(chosen: play.Opener, openers: Sequence[play.Opener]) -> list[Co
             figures.mixes_figure(play.letter_mixes(answers_only=True)),
         ),
     ]
-
-
-def register(app: Dash) -> None:
-    app.callback(
-        Output("url", "href", allow_duplicate=True),
-        Input("openers-word", "n_submit"),
-        State("openers-word", "value"),
-        State("url", "search"),
-        prevent_initial_call=True,
-    )(_look_up)
-
-
-def _look_up(_: int, word: str, search: str) -> str:
-    return current_visit("/openers", search).url(word=word.strip().lower() or None)

@@ -64,7 +64,7 @@ def _review_form() -> Component:
 
 
 def _word_entry(name: str, label: str, action: str) -> Component:
-    box = ui.text_box(name, label, maxLength=WORD_LENGTH, spellCheck=False)
+    box = ui.text_box(name, label, maxLength=WORD_LENGTH)
     button = html.Button(action, id=f"{name}-go", className="button primary")
     return html.Div([box, button], className="actions entry")
 

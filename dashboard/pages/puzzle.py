@@ -42,11 +42,7 @@ def render(visit: Visit) -> ui.Child:
     entry = case.entry
     return [
         _heading(solve, solves),
-        ui.columns(
-            headline(entry, "The decoder says"),
-            crowd_card(case),
-            kind="wide-first",
-        ),
+        ui.columns(headline(entry, "The decoder says"), crowd_card(case)),
         *([wall_card(case, None, visit)] if entry.hidden else _evidence(case, visit)),
     ]
 

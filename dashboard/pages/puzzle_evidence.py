@@ -19,7 +19,7 @@ from bskywordle.models.registry import current_model
 from bskywordle.phrases import counted
 
 _BRICKS = 30
-_REASONS = 6
+_REASONS = 7
 
 
 def wall_card(
@@ -94,7 +94,7 @@ def first_rows_card(case: Case, rival: str) -> Component:
     words = case.details.candidates[0]["word"], rival
     found = first_rows(case.shares, words, current_model())
     most = max(share for row in found for share in (row.seen, *row.expected))
-    tones = "plain", "right", "unchecked"
+    tones = "plain", "right", "near-miss"
     rows = [
         ui.row(
             pattern_tiles(row.pattern),

@@ -39,6 +39,8 @@ def read_source(source: Mapping[str, Any]) -> FileCrowds:
         content = base64.b64decode(source["content"], validate=True)
     except (TypeError, binascii.Error):
         raise InputError(f"The browser could not read {name}. Choose a file again.") from None
+    if not content.strip():
+        raise InputError(f"There is nothing in {name}. Paste some shares, or choose a file.")
     return upload_crowds(content, name)
 
 

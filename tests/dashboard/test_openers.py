@@ -1,0 +1,39 @@
+from playwright.sync_api import expect
+
+
+def trace(page, figure):
+    plot = page.locator(f"#openers-{figure} .js-plotly-plot:has(.xtick)")
+    return plot.evaluate("plot => plot.data[0]")
+
+
+def test_the_studies_give_the_published_figures(page):
+    page.goto("/openers")
+    expect(page.locator(".profile .word")).to_have_text("slate")
+    expect(page.locator(".profile .stat b")).to_contain_text(["51", "1,437", "2,094"])
+    first_letters = trace(page, "letters")["z"][0]
+    assert (first_letters[0], first_letters[2]) == (141, 198)
+    assert sum(trace(page, "scores")["y"]) == sum(trace(page, "left")["y"]) == 2315
+    assert all(3.5 < guesses < 5 for guesses in trace(page, "mixes")["z"])
+    for figure in ("guesses", "wins"):
+        expect(page.locator(f"#openers-{figure} .point")).to_have_count(2315 + 1)
+
+
+def test_a_ranking_leads_to_a_profile(page):
+    page.goto("/openers")
+    expect(page.locator(".ranking tbody tr").first).to_contain_text("ROATE60.4")
+    page.get_by_role("link", name="Entropy").click()
+    expect(page.locator(".ranking tbody")).to_contain_text("SOARE5.886")
+    page.get_by_role("link", name="SOARE").click()
+    expect(page.locator(".profile .word")).to_have_text("soare")
+    expect(page.locator(".profile")).to_contain_text("5.886Entropy #")
+
+
+def test_a_typed_word_is_profiled_or_refused(page):
+    page.goto("/openers")
+    page.get_by_placeholder("Profile a word").fill("RAISE")
+    page.keyboard.press("Enter")
+    expect(page.locator(".profile .word")).to_have_text("raise")
+    expect(page.locator(".groups b").first).to_have_text("168")
+    page.get_by_placeholder("Profile a word").fill("<b>x")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("'<b>x' is not a word of five letters")

@@ -1,0 +1,116 @@
+"""These look at everything that the server sends, and not only at what is on screen."""
+
+import re
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from bskywordle.dashboard.queries.answers import known_answers
+from bskywordle.dashboard.spoilers import Spoilers
+from bskywordle.dashboard.visit import Visit
+from bskywordle.game.calendar import newest_puzzle, puzzle_on
+from tests.dashboard.histories import add_day, add_four_days, pasted
+
+LIVE = puzzle_on(datetime.now(UTC).date())  # It stays live for at least twelve hours.
+
+
+@pytest.fixture
+def was_sent(page):
+    """Whether a word has reached the browser in a page, an answer to a callback or a download."""
+    bodies = []
+
+    def relay(route):
+        response = route.fetch()
+        bodies.append(response.text())
+        route.fulfill(response=response)
+
+    page.context.route(lambda url: not re.search("/_dash-component-suites/|/assets/", url), relay)
+
+    def search(word):
+        bodies.append(page.request.get("/history.csv").text())
+        return any(re.search(rf"\b{word}\b", body, re.IGNORECASE) for body in bodies)
+
+    return search
+
+
+def test_a_live_puzzles_words_wait_until_the_reader_asks(page, store, was_sent):
+    details = add_day(store, LIVE, "nymph", truth="glyph", runner_up="lymph")
+    words = {"glyph", "lymph", *(candidate["word"] for candidate in details.candidates[:3])}
+    for path in ("/", "/?sort=answer&result=wrong", "/puzzle", f"/puzzle/{LIVE}?rival=3&wall=all"):
+        page.goto(path)
+        expect(page.get_by_text("Show the answer")).to_be_visible()
+    assert not any(map(was_sent, words))
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".headline .word")).to_have_text("nymph")
+    assert all(map(was_sent, words))
+    assert "nymph" not in page.url + page.title().lower()
+
+
+def test_a_search_does_not_confirm_a_hidden_word(page, store):
+    add_day(store, LIVE, "nymph", truth="nymph")
+    page.goto("/?find=nymph")
+    expect(page.locator(".ledger")).to_contain_text("No solve fits")
+
+
+def test_the_switch_hides_the_archive_too(page, store, was_sent):
+    add_four_days(store)
+    page.goto("/about")
+    page.get_by_role("switch", name="Hide answers").click()
+    for path in ("/", "/puzzle/1501", "/puzzle/1500"):
+        page.goto(path)
+        expect(page.locator(".headline")).to_contain_text("Hide answers is on")
+    assert not any(map(was_sent, ["quart", "vodka", "fjord"]))
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".headline .word")).to_have_text("plumb")
+    assert not any(map(was_sent, ["quart", "vodka", "fjord"]))
+
+
+def test_the_switch_takes_back_what_was_revealed(page, store):
+    add_day(store, LIVE, "nymph")
+    page.goto("/")
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".solves")).to_contain_text("NYMPH")
+    page.get_by_role("switch", name="Hide answers").click()
+    expect(page.locator("main")).not_to_contain_text("nymph", ignore_case=True)
+
+
+def test_the_race_is_withheld_if_the_switch_is_on_by_then(page, store):
+    add_day(store, 1503, "fjord")
+    page.goto("/about")
+    page.get_by_role("switch", name="Hide answers").click()
+    asked = {"id": "race-wanted", "property": "data", "value": {"puzzle": 1503, "simulated": False}}
+    call = {"output": "race.children", "outputs": {"id": "race", "property": "children"}}
+
+    def race():
+        return page.request.post("/_dash-update-component", data=call | {"inputs": [asked]}).text()
+
+    assert "fjord" not in race().lower()
+    page.get_by_role("switch", name="Hide answers").click()
+    assert "fjord" in race().lower()
+
+
+def test_decode_keeps_a_live_answer_back(page, was_sent):
+    page.goto("/decode")
+    page.get_by_label("Shares").fill(pasted(LIVE, "nymph", 80))
+    page.locator("#decode-paste").click()
+    expect(page.locator(".readings .pattern").first).to_be_visible()
+    assert not was_sent("nymph")
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".headline .word")).to_have_text("nymph")
+
+
+def test_a_hidden_answer_shapes_no_advice(store, home):
+    add_day(store, 1500, "plumb", truth="plumb")
+    add_day(store, LIVE, "nymph", truth="nymph")
+    assert known_answers(Visit(home)) == {1500: "plumb"}
+    assert known_answers(Visit(home, spoilers=Spoilers(hide_all=True))) == {}
+    assert known_answers(Visit(home, demo=True)) == {}
+
+
+def test_asking_for_one_answer_is_not_asking_for_another():
+    newest = newest_puzzle()
+    spoilers = Spoilers.from_cookies({"bskywordle-revealed": f"s{newest}.r7"})
+    assert not spoilers.hides(newest, simulated=True)
+    assert spoilers.hides(newest)
+    assert not spoilers.hides(newest - 3)
