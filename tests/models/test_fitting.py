@@ -1,0 +1,99 @@
+"""Each fit recovers what was planted in made-up data."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bskywordle.game.answers import Answer
+from bskywordle.game.words import allowed_words, is_original, original_answers, word_index
+from bskywordle.models.calibration import Calibration, normalised
+from bskywordle.models.fitting.answer_odds import fit_answer_odds
+from bskywordle.models.fitting.calibration import fit_calibration
+from bskywordle.models.fitting.cases import Cases
+from bskywordle.models.fitting.games import known_games
+from bskywordle.models.fitting.kinds import move_chances
+from bskywordle.models.fitting.moves import replay
+from bskywordle.models.fitting.player import refit_player
+from bskywordle.models.fitting.ranker import fit_ranker
+from bskywordle.models.fitting.screen import fit_screen
+from bskywordle.models.model_files import shipped_model
+from bskywordle.models.player.policy import PROBE
+from bskywordle.models.puzzles import Puzzle
+from bskywordle.models.ranker import CONTENDERS, RANKER_INPUTS, Ranker
+from bskywordle.models.simulation import simulate_crowd
+
+TELLING = RANKER_INPUTS.index("ks_statistic")
+
+
+def made_up_cases(trust, effect, seed=0, count=2500):
+    """Truths drawn by `trust` times the likelihood, plus `effect` times one ranker input."""
+    rng = np.random.default_rng(seed)
+    likelihood = np.full((count, 127), -500.0)
+    likelihood[:, :CONTENDERS] = -np.sort(rng.exponential(12, (count, CONTENDERS)))
+    inputs = rng.normal(size=(count, CONTENDERS, len(RANKER_INPUTS))).astype(np.float32)
+    odds = trust * likelihood[:, :CONTENDERS] + effect * inputs[..., TELLING]
+    place = (odds + rng.gumbel(size=odds.shape)).argmax(axis=1)
+    words = np.column_stack([likelihood[np.arange(count), place], likelihood])
+    return Cases(np.arange(count) // 10, np.full(count, 10.0), words, 0 * words, inputs, place)
+
+
+def loss_of(ranker, cases):
+    odds = cases.log_odds(Calibration())[1][:, :CONTENDERS]
+    odds = odds + ranker.corrections(cases.inputs.reshape(odds.size, -1)).reshape(odds.shape)
+    return -normalised(odds / ranker.temperature)[np.arange(len(cases)), cases.place].mean()
+
+
+def test_calibration_finds_how_far_to_trust_the_likelihood():
+    assert fit_calibration(made_up_cases(0.6, 0), Calibration()).trust == pytest.approx(0.6, 0.08)
+
+
+def test_the_ranker_learns_what_the_posterior_misses_and_goes_on_from_earlier_trees():
+    unseen = made_up_cases(1, 1, seed=1)
+    fit = fit_ranker(made_up_cases(1, 1, count=500), Calibration(), Ranker(), seed=0)
+    assert fit.holds_its_own
+    assert fit.ranker.importance()["ks_statistic"] > 0.7
+    assert loss_of(fit.ranker, unseen) < loss_of(Ranker(), unseen) - 0.15
+    more = fit_ranker(made_up_cases(1, 1, seed=2, count=500), Calibration(), fit.ranker, seed=0)
+    assert more.ranker.booster.num_boosted_rounds() > fit.ranker.booster.num_boosted_rounds()
+    assert loss_of(more.ranker, unseen) < loss_of(fit.ranker, unseen) + 0.02
+
+
+def test_the_ranker_stops_early_when_there_is_nothing_to_learn():
+    fit = fit_ranker(made_up_cases(1, 0, count=500), Calibration(), Ranker(), seed=0)
+    assert fit.ranker.booster.num_boosted_rounds() < 40
+
+
+def puzzles_played_by(model, seed, size=150):
+    return [
+        Puzzle(Answer(700 + n, word), simulate_crowd(700 + n, word, size, seed, model), "made up")
+        for n, word in enumerate(original_answers()[seed::100])
+    ]
+
+
+def test_known_guesses_teach_the_player_new_openers_and_habits():
+    base, vixen = shipped_model(), word_index()["vixen"]
+    openers, style_odds = base.player.openers.copy(), base.player.style_odds.copy()
+    openers[..., vixen], style_odds[..., PROBE] = 0, style_odds[..., PROBE] + 2
+    odd = replace(base, player=replace(base.player, openers=openers, style_odds=style_odds))
+    fitted = refit_player(base.player, puzzles_played_by(odd, seed=0), seed=0)
+    moves = replay(fitted, known_games(puzzles_played_by(odd, seed=1)))
+    old, new, true = (
+        np.log(move_chances(player, moves)).mean() for player in (base.player, fitted, odd.player)
+    )
+    assert allowed_words()[fitted.openers[1, 0].argmax()] == "vixen"
+    assert true - new < (true - old) / 3
+
+
+def test_the_screen_learns_that_greens_stay():
+    screen = fit_screen(shipped_model().player, puzzles_played_by(shipped_model(), seed=0))
+    assert screen.tile_odds[2, 2] > screen.tile_odds[2, 0] + 1
+
+
+def test_the_prior_learns_when_answers_left_the_list():
+    off_list = [word for word in allowed_words()[::7] if word not in original_answers()]
+    answers = {n: (off_list if n > 600 and n % 2 else original_answers())[n] for n in range(1000)}
+    odds = fit_answer_odds(answers, answers.keys(), np.zeros(len(allowed_words())))
+    early, late = (odds.prior(puzzle)[~is_original()].sum() for puzzle in (200, 2000))
+    assert early < 0.03
+    assert late == pytest.approx(0.5, abs=0.1)
