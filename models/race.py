@@ -45,6 +45,7 @@ class Evidence:
     """What the grids behind `log_likelihood` count for."""
     sample: Crowd
     """Those grids."""
+    starters: Indices
     finalists: Indices
     ratios: Floats
     """[finalist, grid]: how much likelier the grid is than junk."""
@@ -79,7 +80,7 @@ def race(
     if heats[0].grids == len(crowd.rows):
         club = suspected_club(sample, player, screen, screened + log_prior)
     scores = screened = screened + (club.bonus if club else 0)
-    runners = np.union1d(best(scores + log_prior, heats[0].candidates), nominees)
+    runners = starters = np.union1d(best(scores + log_prior, heats[0].candidates), nominees)
     sums, widths = np.zeros((len(runners), len(junk))), np.zeros(len(junk))
     for number, heat in enumerate(heats):
         if number:
@@ -99,7 +100,7 @@ def race(
         else:
             judged = mixed_with_junk(ratios, weights[grids])
         scores = _updated(scores, runners, judged)
-    return Evidence(scores, screened, float(weights.sum()), sample, runners, ratios)
+    return Evidence(scores, screened, float(weights.sum()), sample, starters, runners, ratios)
 
 
 def _judged_as_club(

@@ -1,0 +1,107 @@
+"""What each part of the decoder contributes: `python -m benchmarks.ablations`.
+
+Each line takes one part away from `posterior`, with nothing refitted. The last lines give how often
+the true answer reaches the race's first and last heats.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.corpus import held_out_puzzles
+from bskywordle.features.crowd import gather
+from bskywordle.game.words import allowed_words, word_index
+from bskywordle.models.hearing import Hearing
+from bskywordle.models.methods import Method
+from bskywordle.models.model import Model
+from bskywordle.models.model_files import shipped_model
+from bskywordle.models.player.policy import CONSISTENT, KINDS, Floats
+from bskywordle.models.puzzles import Trial, draw_trials
+
+_SETS = {("reddit", 5): 4, ("tweets", 10): 60, ("groups", 10): 1}
+_RECALL_CROWDS = {1: 1, 5: 1, 10: 1, 25: 1, 100: 1, 300: 1, 1000: 1}
+
+
+def _hear(trial: Trial, model: Model | None = None) -> Hearing:
+    return Hearing(gather(trial.shares), model or shipped_model())
+
+
+@cache
+def _without(part: str) -> Model:
+    player = shipped_model().player
+    only_consistent = np.where(np.arange(KINDS) == CONSISTENT, 0.0, -100.0)
+    value = (
+        player.style_odds + only_consistent if part == "style_odds" else 0 * getattr(player, part)
+    )
+    return replace(shipped_model(), player=replace(player, **{part: value}))
+
+
+def _posterior(hearing: Hearing) -> Floats:
+    return hearing.log_probabilities(Method.POSTERIOR)
+
+
+def _flat_prior(trial: Trial) -> Floats:
+    hearing = _hear(trial)
+    hearing.log_prior = np.zeros(len(allowed_words()))
+    return _posterior(hearing)
+
+
+def _no_clubs(trial: Trial) -> Floats:
+    with patch("bskywordle.models.race.suspected_club", return_value=None):
+        return _posterior(_hear(trial))
+
+
+def _screen_alone(trial: Trial) -> Floats:
+    hearing = _hear(trial)
+    return (
+        hearing.model.screen.scores(hearing.crowd, hearing.crowd.copies * 1.0) + hearing.log_prior
+    )
+
+
+_VARIANTS: dict[str, Callable[[Trial], Floats]] = {
+    "xgboost": lambda trial: _hear(trial).log_probabilities(Method.XGBOOST),
+    "posterior": lambda trial: _posterior(_hear(trial)),
+    "no shared openers": _no_clubs,
+    "no prior": _flat_prior,
+    "every opener equally likely": lambda t: _posterior(_hear(t, _without("openers"))),
+    "every consistent word equally likely": lambda t: _posterior(
+        _hear(t, _without("propensities"))
+    ),
+    "players never ignore a clue": lambda t: _posterior(_hear(t, _without("style_odds"))),
+    "the screen and the prior alone": _screen_alone,
+}
+
+
+def _accuracy(rank: Callable[[Trial], Floats], trials: Sequence[Trial]) -> str:
+    right = sum(t.puzzle.answer.accepts(allowed_words()[rank(t).argmax()]) for t in trials)
+    return f"{right / len(trials):.1%}"
+
+
+def _recall(trials: Sequence[Trial]) -> str:
+    reached = np.zeros(2)
+    for trial in trials:
+        evidence, truth = _hear(trial).evidence, word_index()[trial.puzzle.answer.word]
+        reached += truth in evidence.starters, truth in evidence.finalists
+    return "first heat {:.1%}, last heat {:.1%}".format(*reached / len(trials))
+
+
+def main() -> None:
+    puzzles = [p for p in held_out_puzzles() if p.source != "groups" or p.number >= 800]
+    sets = {
+        (source, size): draw_trials([p for p in puzzles if p.source == source], {size: most}, 0)
+        for (source, size), most in _SETS.items()
+    }
+    print("Sets:", {key: len(trials) for key, trials in sets.items()})
+    for name, rank in _VARIANTS.items():
+        print(f"{name}:", *(_accuracy(rank, trials) for trials in sets.values()), flush=True)
+    real = [puzzle for puzzle in puzzles if puzzle.source in ("reddit", "tweets")]
+    for size, most in _RECALL_CROWDS.items():
+        trials = draw_trials(real, {size: most}, 0)
+        print(f"{size} grids, {len(trials)} crowds: {_recall(trials)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

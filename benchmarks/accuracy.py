@@ -1,0 +1,47 @@
+"""The shipped model's measurements beside their targets: `python -m benchmarks.accuracy`.
+
+`bskywordle models rebuild` takes them. With `--again`, this takes them anew from the corpus first.
+"""
+
+import sys
+from collections.abc import Sequence
+
+from benchmarks.corpus import corpus_folder
+from benchmarks.measure import report
+from bskywordle.jobs.corpus import read_corpus
+from bskywordle.jobs.rebuilding import measure
+from bskywordle.models.cards import SHIPPED_FOLDER, read_card
+from bskywordle.models.reports import Score, shipped_measurements
+
+_TARGETS = {
+    "reddit": {5: 78, 10: 95, 25: 99, 100: 100},
+    "tweets": {10: 88, 25: 98, 90: 100},
+    "groups": {10: 82},
+    "stitched": {300: 100},
+}
+
+
+def main() -> None:
+    if "--again" in sys.argv:
+        measure(read_corpus(corpus_folder()), SHIPPED_FOLDER)
+    default = read_card(SHIPPED_FOLDER).default_method
+    scores = [score for score in shipped_measurements().scores if score.method == default]
+    for score in scores:
+        name = f"{score.source}{' (reconstructed)' * score.simulated}, {score.grids} grids"
+        if target := _TARGETS[score.source].get(score.grids):
+            label = f"{name}, {score.decodes} decodes"
+            report(label, round(100 * score.accuracy, 1), target, "%", at_least=True)
+        if 5 <= score.grids <= 10 and score.calibration_error is not None:
+            report(f"{name}, calibration error", round(score.calibration_error, 3), 0.05, "")
+    _report_near_certain([score for score in scores if not score.simulated])
+
+
+def _report_near_certain(scores: Sequence[Score]) -> None:
+    certain = sum(score.near_certain for score in scores)
+    wrong = sum(score.near_certain_wrong for score in scores)
+    name = f"wrong among real answers given 99% or more ({wrong} of {certain})"
+    report(name, round(100 * wrong / certain, 2), 1, "%")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+"""The corpus of real games, for the benchmarks that measure accuracy."""
+
+import os
+from pathlib import Path
+
+from bskywordle.jobs.corpus import is_held_out, read_corpus
+from bskywordle.models.puzzles import Puzzle
+
+
+def corpus_folder() -> Path:
+    return Path(os.environ.get("BSKYWORDLE_CORPUS", "../shared/data"))
+
+
+def held_out_puzzles() -> list[Puzzle]:
+    return [puzzle for puzzle in read_corpus(corpus_folder()).puzzles if is_held_out(puzzle.number)]
