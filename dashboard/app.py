@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+import flask
 from dash import Dash, html, set_props
 
 from bskywordle.dashboard import guards, routing
@@ -11,6 +12,7 @@ from bskywordle.dashboard.tiles import message_page
 from bskywordle.dashboard.visit import DEMO_SETTING, HOME_SETTING
 from bskywordle.folders import home_folder
 
+_CACHE_SECONDS = 3600
 # The settings script is in the head, so that a dark page never starts white.
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -47,11 +49,21 @@ def create_app(home: Path | None = None, *, demo: bool = False, local: bool = Tr
     )
     app.server.config.update({HOME_SETTING: home or home_folder(), DEMO_SETTING: demo})
     app.layout = shell(demo)
+    app.server.after_request(_allow_caching)
     routing.register(app)
     guards.forbid_other_hosts(app)
     if local:
         guards.answer_only_to_loopback(app)
     return app
+
+
+def _allow_caching(response: flask.Response) -> flask.Response:
+    """Spare each visit from asking after Plotly, and after assets whose address has their age."""
+    path = flask.request.path
+    dated = path.startswith("/assets/") and "m" in flask.request.args
+    if response.status_code < 400 and (dated or path.endswith("/plotly.min.js")):
+        response.headers["Cache-Control"] = f"max-age={_CACHE_SECONDS}"
+    return response
 
 
 def _apologise(error: Exception) -> None:
