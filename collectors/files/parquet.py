@@ -14,6 +14,7 @@ MAGIC = b"PAR1"
 _SLICE_ROWS = 50_000
 _BATCH_ROWS = 1000
 _MOST_ROWS = 50_000_000
+_BAD_CELL = (OSError, ValueError, ArithmeticError)  # Such as a date that Python cannot hold.
 
 
 def parquet_records(blocks: Iterator[bytes], source: Source) -> Iterator[Record]:
@@ -48,7 +49,9 @@ def _rows(file: IO[bytes], name: str) -> Iterator[Record]:
         )
         for number, row in enumerate(rows, 1):
             yield Record(f"row {number}", row)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except InputError:
+        raise
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, *_BAD_CELL) as error:
         raise _damaged(name, error) from error
 
 

@@ -94,6 +94,10 @@ def test_bad_input_gets_one_message(cli, line, code, message):
     assert done.stderr.count("\n") == 1
 
 
+def test_two_formats_at_once_are_a_usage_error(cli):
+    assert "disagree" in cli("export", "--json", "--format", "csv", code=2).stderr
+
+
 def test_a_day_of_real_posts(cli, corpus):
     cli("answers", "import", corpus / "answers.csv")
     done = cli("solve", "316", "--from", corpus / "tweets.jsonl.gz", "--offline", "--json")

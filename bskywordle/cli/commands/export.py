@@ -42,6 +42,9 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
 ) -> None:
     """Write out the stored shares, each puzzle's latest solve, or the known answers."""
+    if as_json and form not in (None, "json"):
+        raise typer.BadParameter(f"--json and --format {form} disagree. Leave out one of them.")
+
     from bskywordle.game.spellings import parse_puzzles
     from bskywordle.jobs import exporting
     from bskywordle.store import open_store

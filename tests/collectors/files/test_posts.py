@@ -5,6 +5,7 @@ import lzma
 import unicodedata
 from datetime import UTC, datetime
 
+import polars as pl
 import pytest
 
 from bskywordle.collectors.files import streams
@@ -13,6 +14,7 @@ from bskywordle.errors import InputError, NoDataError
 from tests.samples import CHAT, POSTS, SHARES, TEXTS, json_lines, parquet, table, zipped
 
 URI = "at://did:plc:abc/app.bsky.feed.post/3k"
+FAR_FUTURE = pl.Series([10**15]).cast(pl.Datetime("ms"))
 FORMATS = {
     "jsonl": json_lines(POSTS),
     "json": json.dumps(POSTS, indent=2, ensure_ascii=False),
@@ -150,10 +152,11 @@ def test_a_legacy_encoding_is_named_as_the_cause(read, report, form, errors):
         (bytes(range(256)) * 4, InputError, "is not text"),
         (b"\x1f\x8b\x08 and no more", InputError, "is damaged"),
         (parquet(POSTS)[:-20], InputError, "damaged Parquet"),
+        (parquet({"text": TEXTS[:1], "date": FAR_FUTURE}), InputError, "out of range"),
         (zipped({"[Content_Types].xml": ""}), InputError, "Save it as CSV"),
         (zipped({"a.txt": CHAT, "b.txt": CHAT}), InputError, "Unpack it first"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_cannot_be_read(read, content, error, message):
     with pytest.raises(error, match=message):
