@@ -56,10 +56,6 @@ def _feature_names(candidate: Candidate) -> list[str]:
 def crowd_card(case: Case) -> Component:
     entry, rejected = case.entry, case.details.rejected
     samples = [html.Div(list(map(pattern_tiles, one.rows))) for one in case.shares[:_SAMPLES]]
-    reasons = [
-        ui.row(REJECTION_MEANINGS.get(reason, reason), f"{count:,}")
-        for reason, count in sorted(rejected.items(), key=lambda item: -item[1])
-    ]
     parts = [
         html.P("The simulated crowd" if entry.simulated else "The crowd", className="eyebrow"),
         html.Div(samples, className="samples") if samples else None,
@@ -68,10 +64,17 @@ def crowd_card(case: Case) -> Component:
             ui.stat(f"{len(case.details.pattern_counts):,}", "patterns", "plain"),
             ui.stat(f"{sum(rejected.values()):,}", "not used", "unchecked"),
         ),
-        ui.table(["Not used", "Posts"], reasons, "rejections") if reasons else None,
         ui.note("Method ", html.B(entry.method), ", model ", html.B(entry.model_version), "."),
     ]
     return html.Section(parts, className="card record crowd")
+
+
+def rejections_card(rejected: Mapping[str, int]) -> ui.Child:
+    reasons = [
+        ui.stat(f"{count:,}", REJECTION_MEANINGS.get(reason, reason))
+        for reason, count in sorted(rejected.items(), key=lambda item: -item[1])
+    ]
+    return ui.card("Posts not used", ui.stats(*reasons), name="rejections") if reasons else None
 
 
 def second_answer_notice(second: Mapping[str, Any] | None) -> ui.Child:

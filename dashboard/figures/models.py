@@ -19,6 +19,7 @@ from bskywordle.dashboard.glossary import METHODS
 from bskywordle.models.reports import Bin, Score
 
 _HEIGHT = 350
+_LEAST_TICK_RATIO = 2
 _MARKERS = {
     method: {"color": colour, "symbol": symbol}
     for method, colour, symbol in zip(METHODS, SERIES, SYMBOLS, strict=True)
@@ -29,7 +30,7 @@ def accuracy_figure(methods: Mapping[str, Sequence[Score]]) -> go.Figure:
     sizes = sorted({score.grids for scores in methods.values() for score in scores})
     # The best method is drawn last, on top.
     traces = [draw(*one) for draw in (_interval, _accuracy) for one in [*methods.items()][::-1]]
-    crowds = {"type": "log", "tickvals": sizes, "title": {"text": "Grids in the crowd"}}
+    crowds = {"type": "log", "tickvals": _spaced(sizes), "title": {"text": "Grids in the crowd"}}
     return figure(
         traces,
         _HEIGHT,
@@ -38,6 +39,15 @@ def accuracy_figure(methods: Mapping[str, Sequence[Score]]) -> go.Figure:
         showlegend=True,
         legend={"traceorder": "reversed"},
     )
+
+
+def _spaced(sizes: Sequence[int]) -> list[int]:
+    """Those of the ascending sizes whose labels do not collide on a log scale."""
+    ticks: list[int] = []
+    for size in sizes:
+        if not ticks or size >= _LEAST_TICK_RATIO * ticks[-1]:
+            ticks.append(size)
+    return ticks
 
 
 def _interval(method: str, scores: Sequence[Score]) -> go.Scatter:

@@ -52,7 +52,7 @@ def _bars(
         "ids": list(leaders),  # A word keeps its bar as it changes place.
         "x": [max(value / full, _SLIVER) for value in leaders.values()],
         "y": list(range(len(leaders))),
-        "text": [f"<b>{word.upper()}</b> {spell(value)}" for word, value in leaders.items()],
+        "text": [f"\u00a0<b>{word.upper()}</b> {spell(value)}" for word, value in leaders.items()],
         "textposition": "inside",
         "insidetextanchor": "start",
         "textangle": 0,

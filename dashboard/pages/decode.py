@@ -13,7 +13,12 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.headline import headline, long_date
 from bskywordle.dashboard.queries.decode import UPLOAD_LIMIT, decode_crowd, read_source
 from bskywordle.dashboard.queries.puzzle import Case
-from bskywordle.dashboard.ranking import candidates_card, crowd_card, second_answer_notice
+from bskywordle.dashboard.ranking import (
+    candidates_card,
+    crowd_card,
+    rejections_card,
+    second_answer_notice,
+)
 from bskywordle.dashboard.tiles import pattern_tiles, word_list, word_tiles
 from bskywordle.dashboard.visit import Visit, current_visit
 from bskywordle.errors import BskywordleError
@@ -84,6 +89,7 @@ def _decode(source: Message | None, view: Message | None, _: object) -> Any:
         ),
         _problems(crowds),
         second_answer_notice(details.second_answer),
+        rejections_card(details.rejected),
         _grids(case, view.get("page", 1)),
         candidates_card(details.candidates) if details.candidates else None,
     ]

@@ -44,7 +44,7 @@ def render(visit: Visit) -> ui.Child:
 def _origin(backtest: Backtest, shipped: bool) -> ui.Child:
     if not shipped:
         return (
-            f"Your backtest of the model {backtest.model_version}, run on {backtest.run_at[:10]}."
+            f"Your backtest of {backtest.run_at[:10]}, with the model “{backtest.model_version}”."
         )
     return [
         "The shipped model, measured on puzzles that it was not fitted on. None of these grids "
@@ -98,7 +98,7 @@ def _calibration(methods: Mapping[str, Sequence[Score]]) -> Component:
     body = ui.note("None of these methods gives probabilities.")
     if bins:
         body = ui.graph(calibration_figure(bins), "models-calibration", "Calibration")
-    lead = "How often it was right, at each probability. Honest odds lie on the line."
+    lead = "How often each probability came true. The line is honest."
     return ui.card("Calibration", body, lead=lead)
 
 
@@ -161,11 +161,27 @@ def _models(cards: Sequence[ModelCard], current: str) -> Component:
         )
         for card in reversed(cards)
     ]
+    compared = next((card for card in reversed(cards) if card.comparison), None)
     return ui.card(
         "Your models",
         ui.table(["Model", "Made", "Puzzles", "Method"], rows),
+        _comparison(compared) if compared else None,
         ui.note("To fit one on your store, run ", ui.command("bskywordle train")),
         ui.note("To change the current one, run ", ui.command("bskywordle models use NAME")),
         lead="A newly trained model becomes current only if it is no worse.",
         name="models",
+    )
+
+
+def _comparison(card: ModelCard) -> Component:
+    comparison = card.comparison or {}
+    crowds = "simulated crowds" if card.simulated else "crowds"
+    new, old = comparison["new"], comparison["old"]
+    return ui.notice(
+        f"On small {crowds} of its {counted(comparison['puzzles'], 'test puzzle')}, ",
+        html.B(new["version"]),
+        f" was right {new['accuracy']:.1%} of the time, and ",
+        html.B(old["version"]),
+        f" {old['accuracy']:.1%}.",
+        tone="plain",
     )

@@ -16,6 +16,7 @@ from bskywordle.dashboard.ranking import (
     CANDIDATES_SHOWN,
     candidates_card,
     crowd_card,
+    rejections_card,
     second_answer_notice,
 )
 from bskywordle.dashboard.tiles import message_page
@@ -44,6 +45,7 @@ def render(visit: Visit) -> ui.Child:
         _heading(solve, solves),
         ui.columns(headline(entry, "The decoder says"), crowd_card(case)),
         *([wall_card(case, None, visit)] if entry.hidden else _evidence(case, visit)),
+        rejections_card(case.details.rejected),
     ]
 
 

@@ -80,7 +80,7 @@ def _reason(separator: Separator, most_bits: float, rival: str) -> Component:
     bits = f"{separator.bits:,.{1 if separator.bits < 100 else 0}f} bits"
     tone = "wrong" if separator.impossible else "right"
     impossible = f" Impossible for {rival.upper()}." * separator.impossible
-    likely = " or ".join(word.upper() for word in separator.guesses[:2])
+    likely = " or ".join(word.upper() for word in separator.guesses[: 1 if impossible else 2])
     return html.Div(
         [
             pattern_tiles(separator.pattern),

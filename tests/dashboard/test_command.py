@@ -65,13 +65,14 @@ def test_the_demo_is_labelled_and_leaves_the_users_store_alone(page, home, tmp_p
     assert not store_path(home).exists()
 
 
-def test_the_demo_is_kept_and_survives_damage(capsys):
+def test_the_demo_is_kept_and_survives_damage(capsys, monkeypatch, tmp_path):
+    monkeypatch.setattr("bskywordle.jobs.demo_history.cache_folder", lambda: tmp_path)
     folder, solves = demo_solves(3)
     assert all(solve.simulated for solve in solves)
     assert [solve.puzzle for solve in solves if solve.correct is None] == [todays_puzzle()]
     assert demo_solves(3) == (folder, solves)
     store_path(folder).write_bytes(b"damaged" * 100)
     _, again = demo_solves(3)
-    assert [solve.answer for solve in again] == [solve.answer for solve in solves[-3:]]
+    assert [solve.answer for solve in again] == [solve.answer for solve in solves]
     assert "makes its own" in " ".join(capsys.readouterr().err.split())
     assert demo_solves(1)[0] == folder

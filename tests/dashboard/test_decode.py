@@ -51,7 +51,7 @@ def test_a_paste_is_ranked_and_explained_and_not_stored(page, store):
     )
     expect(answer(page)).to_have_text("plumb")
     expect(page.locator(".candidates .caps").first).to_have_text("PLUMB")
-    expect(page.locator(".rejections tbody")).to_have_text("the score and the rows disagree1")
+    expect(page.locator(".rejections .stat")).to_have_text("1the score and the rows disagree")
     page.get_by_text("Next ›").click()
     expect(page.locator(".pager")).to_contain_text("80 grids, page 2 of 7")
     words = page.locator(".grid").first.locator(".word").all_text_contents()

@@ -8,6 +8,7 @@ from bskywordle.dashboard.queries.models import pooled_bins
 from bskywordle.models.cards import SHIPPED_FOLDER, read_card, write_card
 from bskywordle.models.registry import folder_of, use_model
 from bskywordle.models.reports import Bin, shipped_measurements
+from bskywordle.models.retraining import Comparison, Figures
 from bskywordle.store.backtests import save_backtest
 
 
@@ -61,13 +62,17 @@ def test_a_backtest_takes_their_place_as_soon_as_it_is_saved(page, store):
 def test_it_lists_the_models_and_weighs_the_current_ones_features(page):
     shutil.copytree(SHIPPED_FOLDER, folder_of("v1"))
     importance = {"ks_statistic": 0.25, "log_likelihood": 0.75}
-    write_card(
-        folder_of("v1"), replace(read_card(SHIPPED_FOLDER), version="v1", importance=importance)
-    )
+    old, new = Figures("shipped", "xgboost", 0.5, 1, 0), Figures("v1", "xgboost", 0.625, 1, 0)
+    comparison = asdict(Comparison(1, 20, 20, 80, 0, old, new))
+    card = replace(read_card(SHIPPED_FOLDER), importance=importance, comparison=comparison)
+    write_card(folder_of("v1"), replace(card, version="v1"))
     page.goto("/models")
     current = page.locator(".models tr:has(.badge.right) b")
     expect(page.locator(".models tbody b")).to_have_text(["v1", "shipped"])
     expect(current).to_have_text("shipped")
+    expect(page.locator(".models")).to_contain_text(
+        "v1 was right 62.5% of the time, and shipped 50"
+    )
     use_model("v1")
     expect(current).to_have_text("v1")
     expect(page.locator(".importance .bars > *")).to_have_text(

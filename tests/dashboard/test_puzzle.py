@@ -23,7 +23,7 @@ def test_it_shows_the_stored_candidates_with_every_feature_explained(page, store
     meanings = page.locator(".candidates dd").all_inner_texts()
     assert len(meanings) == len(numbers)
     assert all(meanings)
-    expect(page.locator(".rejections tbody")).to_have_text("a clone or another game3")
+    expect(page.locator(".rejections .stat")).to_have_text("3a clone or another game")
 
 
 def test_the_wall_has_every_pattern_with_its_count_and_guesses_that_paint_it(page, store):
