@@ -6,6 +6,8 @@ Names load on first use, so that importing the package costs next to nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bskywordle.version import VERSION
+
 if TYPE_CHECKING:
     from bskywordle.errors import BskywordleError
     from bskywordle.game.parsing import parse_shares
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from bskywordle.models.result import Candidate, Result
     from bskywordle.models.simulation import simulate_crowd
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "BskywordleError",
     "Candidate",

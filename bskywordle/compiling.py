@@ -5,13 +5,16 @@ file calls, delete the caller's `__pycache__`.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.core.caching
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _njit: Any = numba.njit  # Its stubs lack the options below.
+_FunctionCache: Any = numba.core.caching.FunctionCache
 _KERNEL: dict[str, Any] = {
     "_nrt": False,
     "fastmath": {"reassoc", "contract"},
@@ -38,8 +41,23 @@ def kernel_part(function: F) -> F:
 
 
 def _compile(function: F, **options: Any) -> F:
-    options |= {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(F, _njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written, so each run compiles it again.
-        return cast(F, _njit(**options)(function))
+    dispatcher = _njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # No folder can be written, so each run compiles it again.
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(F, dispatcher)
+
+
+class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
+    """What `cache=True` sets up, but a damaged file or a full disk costs only a compilation."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)

@@ -6,13 +6,13 @@ from functools import partial
 
 import httpx
 
-from bskywordle import __version__
 from bskywordle.collectors.reaching import proxy_errors, unreachable
 from bskywordle.collectors.retrying import TRIES, TransientError, asked_wait, persist
 from bskywordle.collectors.services import host_of, nyt_address
 from bskywordle.errors import ServiceError
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import puzzle_date, require_existing
+from bskywordle.version import VERSION
 
 _TIMEOUT_SECONDS = 10.0
 _WORD = re.compile("[A-Za-z]{5}")
@@ -25,7 +25,7 @@ def fetch_answers(puzzles: Iterable[int], tries: int = TRIES) -> Iterator[Answer
     with proxy_errors():
         client = httpx.Client(
             base_url=address,
-            headers={"User-Agent": f"bskywordle/{__version__}"},
+            headers={"User-Agent": f"bskywordle/{VERSION}"},
             timeout=_TIMEOUT_SECONDS,
             follow_redirects=True,
         )

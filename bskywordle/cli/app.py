@@ -2,18 +2,33 @@
 
 import io
 import os
-import pkgutil
 import sys
 from contextlib import suppress
-from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
-from bskywordle import __version__
-from bskywordle.cli import commands
+from bskywordle.cli.commands import (
+    answers,
+    assist,
+    backtest,
+    collect,
+    dashboard,
+    demo,
+    export,
+    import_,
+    models,
+    openers,
+    prune,
+    review,
+    simulate,
+    solve,
+    status,
+    train,
+)
 from bskywordle.errors import BskywordleError, ExitCode
 from bskywordle.terminal import error_console, notify, printable
+from bskywordle.version import VERSION
 
 EPILOG = """Examples:
 
@@ -38,7 +53,7 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"bskywordle {__version__}")
+        print(f"bskywordle {VERSION}")
         raise typer.Exit
 
 
@@ -52,8 +67,15 @@ def _root(
     """Name the day's Wordle answer from the emoji grids that people post on Bluesky."""
 
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    import_module(f"{commands.__name__}.{_module.name}").register(app)
+# In the order of `--help`.
+for _panel in (
+    (solve, demo, dashboard),
+    (assist, review, simulate, openers),
+    (backtest, train, models),
+    (collect, import_, export, answers, prune, status),
+):
+    for _command in _panel:
+        _command.register(app)
 
 
 def _fail(message: str, code: ExitCode) -> NoReturn:

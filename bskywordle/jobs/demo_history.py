@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bskywordle import __version__
 from bskywordle.errors import StorageError
 from bskywordle.folders import cache_folder
 from bskywordle.game.answers import Answer
@@ -23,6 +22,7 @@ from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares
 from bskywordle.store.solves import latest_solves, save_solve
 from bskywordle.terminal import track, warn
+from bskywordle.version import VERSION
 
 _DAYS = 120
 _FEWEST_GRIDS, _MOST_GRIDS = 2, 400  # The smallest crowds are there to give misses to look at.
@@ -32,7 +32,7 @@ _FEWEST_GRIDS, _MOST_GRIDS = 2, 400  # The smallest crowds are there to give mis
 def demo_history(days: int = _DAYS) -> Iterator[Path]:
     """A folder whose store has the last `days` puzzles. It is cached, since decoding takes time."""
     model = repr(read_card(SHIPPED_FOLDER).checksums)
-    folder = cache_folder() / f"demo-{fingerprint(__version__, model)}"
+    folder = cache_folder() / f"demo-{fingerprint(VERSION, model)}"
     with ExitStack() as cleanup:
         try:
             _catch_up(folder, days)

@@ -43,7 +43,13 @@ def backtest(
         typer.Option(min=1, help="A crowd size. May be repeated.", show_default="5, 10, 25, 100"),
     ] = None,
     methods: Annotated[
-        list[Method] | None, typer.Option("--method", help="May be repeated.", show_default="all")
+        list[Method] | None,
+        typer.Option(
+            "--method",
+            help="score, rerank, posterior or xgboost. May be repeated.",
+            metavar="METHOD",
+            show_default="all",
+        ),
     ] = None,
     crowds: Annotated[
         int, typer.Option(min=1, help="The most crowds of each size to draw from a puzzle.")
