@@ -79,10 +79,14 @@ def fill_store(home: Path, puzzles: int) -> None:
 
 
 @contextmanager
-def running(home: Path, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
+def running(
+    home: Path, *arguments: str, stderr: int | None = None
+) -> Iterator["subprocess.Popen[str]"]:
     command = [sys.executable, "-m", "bskywordle", *arguments]
     env = os.environ | {"BSKYWORDLE_HOME": str(home)}
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True
+    ) as process:
         try:
             yield process
         finally:
@@ -119,7 +123,9 @@ def main() -> None:
             url, page = re.findall(r"(http\S+)/", server.stdout.readline())[0], browser.new_page()
             time_pages(page, url, puzzles, "at rest")
             before = revision(home)
-            with running(home, "solve", f"0-{size - 1}", "--offline") as solver:
+            with running(
+                home, "solve", f"0-{size - 1}", "--offline", stderr=subprocess.DEVNULL
+            ) as solver:
                 while revision(home) == before and solver.poll() is None:
                     time.sleep(0.1)
                 time_pages(page, url, puzzles, "while solve writes")
