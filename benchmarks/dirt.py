@@ -34,6 +34,8 @@ _CASES = {
     "100 clean grids": lambda puzzle, _: decode(_grids(puzzle, 100, puzzle.number)),
     "75 grids and 25 of another puzzle": _mixed(75, 25),
     "30 grids and 10 of another puzzle": _mixed(30, 10),
+    "10 clean grids": lambda puzzle, _: decode(_grids(puzzle, 10, puzzle.number)),
+    "10 grids and 3 of another puzzle": _mixed(10, 3),
     "100 grids and one foreign grid 200 times": _mixed(100, 1, copies=200),
     "25 grids of a repeated answer": _repeated(25),
     "100 grids of a repeated answer": _repeated(100),

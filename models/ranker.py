@@ -9,7 +9,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from bskywordle.features.classic import CLASSIC_FEATURES
-from bskywordle.features.traits import word_traits
 from bskywordle.models.calibration import normalised
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
@@ -19,9 +18,9 @@ if TYPE_CHECKING:
     import xgboost
 
 CONTENDERS = 24
-_TRAITS = ("frequency", "repeats")
 _COMPARED = ("log_likelihood", "screen", *CLASSIC_FEATURES)
-RANKER_INPUTS = (*_COMPARED, "log_prior", "grids", *_TRAITS)
+# No trait of the word itself is an input: with those, the trees learn past answers by heart.
+RANKER_INPUTS = (*_COMPARED, "log_prior", "grids")
 
 
 def ranker_inputs(
@@ -33,7 +32,6 @@ def ranker_inputs(
         "screen": evidence.screen,
         "log_prior": log_prior,
         "grids": np.full(len(log_prior), evidence.grids),
-        **{name: word_traits()[name] for name in _TRAITS},
     }
     inputs = np.column_stack([columns[name][contenders] for name in RANKER_INPUTS])
     inputs[:, : len(_COMPARED)] -= inputs[0, : len(_COMPARED)]

@@ -1,6 +1,7 @@
 """Boosting the ranker: a softmax over each decode's contenders, starting from the posterior."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import xgboost
@@ -17,11 +18,19 @@ _MOST_ROUNDS = 600
 _PATIENCE = 40
 _TEMPERATURES = (0.7, 1.6)
 _BLUNDER = np.log(1e-5)
-_SETTINGS = {
-    "eta": 0.03,
-    "max_depth": 3,
-    "min_child_weight": 8,
-    "lambda": 20,
+_DIRECTIONS = {
+    "screen": 1,
+    "norm_score": 1,
+    "impossible_pattern_count": -1,
+    "fraction_found": 1,
+    "log_prior": 1,
+}
+_SETTINGS: dict[str, Any] = {
+    "eta": 0.05,
+    "max_depth": 2,
+    "min_child_weight": 2,
+    "lambda": 5,
+    "monotone_constraints": tuple(_DIRECTIONS.get(name, 0) for name in RANKER_INPUTS),
     "colsample_bytree": 0.7,
     "base_score": 0,
     "disable_default_eval_metric": True,
@@ -72,7 +81,7 @@ def fit_ranker(cases: Cases, calibration: Calibration, start: Ranker, seed: int)
 
 
 def _best_rounds(
-    settings: dict[str, float], rows: xgboost.DMatrix, folds: list[tuple[Indices, Indices]]
+    settings: dict[str, Any], rows: xgboost.DMatrix, folds: list[tuple[Indices, Indices]]
 ) -> int:
     history = xgboost.cv(
         settings,
