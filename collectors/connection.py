@@ -16,6 +16,7 @@ from atproto_core.exceptions import AtProtocolError
 
 from bskywordle.collectors.identity import digest
 from bskywordle.collectors.reaching import proxy_errors, unreachable
+from bskywordle.collectors.replies import LenientRequest
 from bskywordle.collectors.retrying import TransientError, asked_wait, persist, wait_out_rate_limit
 from bskywordle.collectors.services import HOW_TO_LOG_IN, Login, host_of, service_address
 from bskywordle.errors import LoginError, ServiceError
@@ -43,7 +44,7 @@ def session_path() -> Path:
 def connect(login: Login | None) -> Iterator["Connection"]:
     """A connection that logs in, if it must, on its first query."""
     with proxy_errors():
-        request = Request(timeout=TIMEOUT)
+        request = LenientRequest(timeout=TIMEOUT)
     with closing(request):
         yield Connection(request, login)
 

@@ -27,6 +27,7 @@ PASSING_FAULTS = {
     "dropped connection": drop,
     "short body": Reply(body=b'{"posts": [', missing_bytes=50),
     "broken JSON": Reply(body=b'{"posts": [{'),
+    "endless nesting": Reply(body=b'{"posts": ' + b"[" * 5000),
     "HTML": Reply(body=b"<html>Welcome to the hotel</html>", content_type="text/html"),
     "other JSON": Reply(body={"posts": None}),
 }

@@ -1,3 +1,4 @@
+import json
 from datetime import datetime, timedelta
 from itertools import count
 
@@ -96,6 +97,19 @@ def test_odd_posts_do_not_cost_the_page(pds):
     [harvest] = search()
     assert_found_once([harvest], posts)
     assert harvest.rejected == {"unreadable": 4}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [rb'"half an emoji \ud83d"', b'"\xff"', b"9" * 5000, b'[{"]": ' * 5000 + b"0" + b"}]" * 5000],
+    ids=["lone surrogate", "not UTF-8", "huge number", "deep nesting"],
+)
+def test_a_post_that_strict_json_refuses_does_not_cost_the_page(pds, value):
+    posts = shares(OLD_PUZZLE, 3)
+    posts[1].extra["odd"] = "HERE"
+    body = json.dumps(page(posts).body).encode().replace(b'"HERE"', value)
+    pds.script["search"].append(Reply(body=body))
+    assert_found_once(search(), posts)
 
 
 def test_a_limit_is_spent_on_the_puzzles_own_day(pds):
