@@ -1,6 +1,7 @@
 """The options that `solve`, `collect`, `prune` and `answers sync` share."""
 
 import math
+import re
 from typing import Annotated
 
 import typer
@@ -16,6 +17,17 @@ def finite(value: float | None) -> float | None:
     if value is not None and not math.isfinite(value):
         raise typer.BadParameter("give an ordinary number.")
     return value
+
+
+def named_puzzles(target: str, timezone: str | None = None) -> range:
+    """The puzzles of a number, a date or a range, where `today` and `yesterday` are numbers too."""
+    from bskywordle.game.calendar import find_zone, todays_puzzle
+    from bskywordle.game.spellings import parse_puzzles
+
+    today = todays_puzzle(find_zone(timezone))
+    for name, puzzle in (("today", today), ("yesterday", today - 1)):
+        target = re.sub(rf"\b{name}\b", str(puzzle), target, flags=re.IGNORECASE)
+    return parse_puzzles(target)
 
 
 Target = Annotated[

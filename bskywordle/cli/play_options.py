@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bskywordle.cli.job_options import named_puzzles
 from bskywordle.errors import InputError
 
 HardFlag = Annotated[
@@ -31,12 +32,7 @@ def listed_words(path: Path | None) -> list[str] | None:
 
 def one_puzzle(text: str) -> int:
     """The puzzle that a number, a date or `today` names."""
-    from bskywordle.game.calendar import todays_puzzle
-    from bskywordle.game.spellings import parse_puzzles
-
-    if text.strip().lower() == "today":
-        return todays_puzzle()
-    puzzles = parse_puzzles(text)
+    puzzles = named_puzzles(text)
     if len(puzzles) > 1:
         raise InputError(f"{text} is a range. Name one puzzle, such as {puzzles[-1]}.")
     return puzzles[0]

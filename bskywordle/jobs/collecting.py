@@ -54,7 +54,7 @@ class Collector(ExitStack):
     def _search(self, puzzle: int, tally: Tally) -> None:
         from bskywordle.collectors.search import search_shares
 
-        with status_line(f"Searching Bluesky for puzzle {puzzle:,}") as show:
+        with status_line(f"Searching Bluesky for puzzle {puzzle}") as show:
             for harvest in search_shares(self._connection, puzzle, self._budget.posts):
                 keep(self._store, harvest, tally)
                 show(tally.so_far())

@@ -16,6 +16,7 @@ from bskywordle.jobs.sources import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.tally import Tally
 from bskywordle.phrases import counted
 from bskywordle.store import Store
+from bskywordle.store.lookups import stored_crowd
 from bskywordle.store.shares import load_crowd
 from bskywordle.store.solves import latest_solve
 from bskywordle.terminal import notify, warn
@@ -84,9 +85,9 @@ class Solver:
         return solve is not None and not self._plan.falls_short(solve.probability)
 
     def _solve_stored(self, puzzle: int) -> Outcome:
-        for simulated in (False, True):
-            if crowd := load_crowd(self._store, puzzle, simulated):
-                return solve_crowd(self._store, crowd, self._plan.decoding, {}, simulated)
+        crowd, simulated = stored_crowd(self._store, puzzle)
+        if crowd:
+            return solve_crowd(self._store, crowd, self._plan.decoding, {}, simulated)
         raise NoDataError(
             f"The store has no shares of puzzle {puzzle}. "
             "Leave out --offline to collect some, or use --from FILE."

@@ -14,7 +14,7 @@ from bskywordle.game.shares import Share
 from bskywordle.play import Review, Turn, prior_from, puzzle_prior, review_game
 from bskywordle.store import Store
 from bskywordle.store.answers import answers_before, load_answers
-from bskywordle.store.shares import load_crowd
+from bskywordle.store.lookups import stored_crowd
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +37,9 @@ def prior_with_history(store: Store, puzzle: int) -> PuzzlePrior:
 
 def stored_crowd_prior(store: Store, puzzle: int) -> PuzzlePrior:
     """The decoder's probabilities from a puzzle's real shares, or failing those its simulated."""
-    for simulated in (False, True):
-        if shares := load_crowd(store, puzzle, simulated):
-            return _decoded(store, shares, simulated)
+    shares, simulated = stored_crowd(store, puzzle)
+    if shares:
+        return _decoded(store, shares, simulated)
     raise NoDataError(
         f"The store has no shares of puzzle {puzzle}. Collect some with "
         f"`bskywordle solve {puzzle} --no-spoiler`, or give a file with --from."

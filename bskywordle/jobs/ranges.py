@@ -56,7 +56,8 @@ def run_range(
     )
     waiting = sorted(set(puzzles).difference(run.skipped))
     outages = 0
-    for place, puzzle in enumerate(track(waiting, counted(len(waiting), "puzzle")), start=1):
+    description = f"Working through {counted(len(waiting), 'puzzle')}"
+    for place, puzzle in enumerate(track(waiting, description), start=1):
         progress = f"Puzzle {puzzle} ({place:,} of {len(waiting):,})"
         try:
             run.results.append(work(puzzle))

@@ -29,7 +29,7 @@ def replay(
     """Read what is unread of the puzzle's window, until `is_certain` or the budget says stop."""
     now = datetime.now(UTC)
     forget_deletions(store, now - _DELETIONS_KEPT)
-    with status_line(f"Replaying Jetstream for puzzle {puzzle:,}") as show:
+    with status_line(f"Replaying Jetstream for puzzle {puzzle}") as show:
         run = _Replay(store, budget, tally, is_certain, show)
         for span in reading_order(puzzle, spans_read(store), now):
             stop = run.read(span, to_the_present=span.end == now)

@@ -1,6 +1,14 @@
 """Small questions that a running job asks of the store."""
 
+from bskywordle.game.shares import Share
 from bskywordle.store.database import Store
+from bskywordle.store.shares import load_crowd
+
+
+def stored_crowd(store: Store, puzzle: int) -> tuple[list[Share], bool]:
+    """A puzzle's real shares or, failing those, its simulated ones, and whether they are those."""
+    real = load_crowd(store, puzzle)
+    return (real, False) if real else (load_crowd(store, puzzle, simulated=True), True)
 
 
 def has_share(store: Store, key: str) -> bool:

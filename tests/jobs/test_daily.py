@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from bskywordle.game.calendar import puzzle_date
+from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.store import open_store
 from bskywordle.store.shares import crowd_sizes
 from bskywordle.store.solves import latest_solve
@@ -199,6 +200,14 @@ class TestJetstream:
     def test_the_source_can_be_chosen_over_a_login(self, today, pds, solve):
         assert solve(today, "--source", "jetstream")["answer"] == ANSWER
         assert not pds.calls
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
+def test_today_and_yesterday_are_those_of_the_time_zone(solve, run_here, zone):
+    today, options = todays_puzzle(ZoneInfo(zone)), ("--offline", "--timezone", zone)
+    assert f"puzzle {today}." in run_here("solve", "Today", *options, code=3).stderr
+    failed = solve("yesterday-today", *options, code=3)["failed"]
+    assert [failure["puzzle"] for failure in failed] == [today - 1, today]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import PUZZLES, Zone, finite
+from bskywordle.cli.job_options import PUZZLES, Zone, finite, named_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.jobs.sources import PAUSE_SECONDS
 from bskywordle.phrases import counted
@@ -53,12 +53,10 @@ def sync(
     as_json: JsonFlag = False,
 ) -> None:
     """Fetch the past answers that the store lacks from the NYT. It shows no word."""
-    from bskywordle.game.calendar import find_zone, todays_puzzle
-    from bskywordle.game.spellings import parse_puzzles
     from bskywordle.jobs.checking import sync_answers
     from bskywordle.store import open_store
 
-    puzzles = parse_puzzles(target or f"0-{todays_puzzle(find_zone(timezone))}")
+    puzzles = named_puzzles(target or "0-today", timezone)
     with open_store() as store:
         done = sync_answers(store, puzzles, pause)
     if as_json:

@@ -53,12 +53,10 @@ def _collect(
     target: str | None, timezone: str | None, source: Source, budget: Budget, as_json: bool
 ) -> None:
     from bskywordle.cli.range_view import collections_table, show_range
-    from bskywordle.game.calendar import find_zone, todays_puzzle
-    from bskywordle.game.spellings import parse_puzzles
     from bskywordle.jobs.collecting import Collector, collect_range
     from bskywordle.store import open_store
 
-    puzzles = parse_puzzles(target or str(todays_puzzle(find_zone(timezone))))
+    puzzles = shared.named_puzzles(target or "today", timezone)
     with open_store() as store:
         if len(puzzles) > 1:
             run = collect_range(store, puzzles, source, budget)

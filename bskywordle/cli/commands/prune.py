@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import PUZZLES
+from bskywordle.cli.job_options import PUZZLES, named_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.phrases import counted
 
@@ -25,11 +25,10 @@ def prune(
 ) -> None:
     """Remove the shares whose posts were deleted from Bluesky."""
     from bskywordle.game.calendar import newest_puzzle
-    from bskywordle.game.spellings import parse_puzzles
     from bskywordle.jobs import pruning
     from bskywordle.store import open_store
 
-    puzzles = parse_puzzles(target) if target else range(newest_puzzle() + 1)
+    puzzles = named_puzzles(target) if target else range(newest_puzzle() + 1)
     with open_store() as store:
         done = pruning.prune(store, puzzles, dry_run)
     if as_json:

@@ -103,7 +103,6 @@ def solve(
     from bskywordle.cli.range_view import show_range, solves_table
     from bskywordle.cli.solve_view import show_outcome
     from bskywordle.game.calendar import find_zone, todays_puzzle
-    from bskywordle.game.spellings import parse_puzzles
     from bskywordle.jobs.daily import Plan, solver
     from bskywordle.jobs.from_file import default_puzzle, read_crowds
     from bskywordle.jobs.solving import Decoding
@@ -111,7 +110,7 @@ def solve(
     from bskywordle.terminal import warn
 
     today = todays_puzzle(find_zone(timezone))
-    puzzles = parse_puzzles(target) if target else None
+    puzzles = shared.named_puzzles(target, timezone) if target else None
     crowds = read_crowds(files, puzzles) if files else None
     if not puzzles:
         puzzle = default_puzzle(crowds, today) if crowds else today
