@@ -9,7 +9,7 @@ import numpy as np
 from bskywordle.errors import InputError
 from bskywordle.game.words import allowed_words, word_letters
 from bskywordle.play.clues import Clues
-from bskywordle.play.letters import blended_shares
+from bskywordle.play.letters import blended_scores
 from bskywordle.play.loops import Floats, Indices
 from bskywordle.play.position import Position
 from bskywordle.play.priors import checked_prior, is_likely
@@ -138,7 +138,7 @@ def _rank(position: Position, rank: Rank, weight: float) -> tuple[Indices, Indic
     else:
         guesses = position.words
         mix = {"slot": 0.0, "elimination": 1.0, "blend": weight}[rank]
-        scores = blended_shares(word_letters()[guesses], mix)
+        scores = blended_scores(word_letters()[guesses], mix)
     chances = position.chances()[guesses]
     too_late_to_learn = rank == "entropy" and position.turns_left == 1
     order, ranks = ranked(chances) if too_late_to_learn else ranked(scores, chances)

@@ -36,9 +36,9 @@ def positional_scores(words: Letters, answers: Letters) -> Indices:
     return scores
 
 
-def blended_shares(words: Letters, weight: float) -> Floats:
-    """Each word's share of all their scores, from by position (0) to by distinct letter (1)."""
+def blended_scores(words: Letters, weight: float) -> Floats:
+    """Each word's fraction of all the scores: by position at 0, by distinct letter at 1."""
     slot = positional_scores(words, words)
     elimination = presence(words) @ position_counts(words).sum(axis=0)
-    shares: Floats = weight * elimination / elimination.sum() + (1 - weight) * slot / slot.sum()
-    return shares
+    fractions: Floats = weight * elimination / elimination.sum() + (1 - weight) * slot / slot.sum()
+    return fractions

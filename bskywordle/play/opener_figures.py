@@ -47,13 +47,13 @@ def _build(answers: Indices) -> NDArray[np.void]:
     codes, total = columns_of(feedback_table(), answers), len(answers)
     figures = np.zeros(len(codes), dtype=_FIGURES)
     sizes = group_sizes(codes)
-    shares = sizes / total
+    fractions = sizes / total
     figures["positional_score"] = positional_scores(word_letters(), word_letters()[answers])
     figures["coverage"] = total - sizes[:, CODES["0" * WORD_LENGTH]]
     figures["median_left"] = _median_left(sizes, total)
-    figures["expected_left"] = (sizes * shares).sum(axis=1)
+    figures["expected_left"] = (sizes * fractions).sum(axis=1)
     figures["worst_case"] = sizes.max(axis=1)
-    figures["entropy"] = (shares * np.log2(total / np.maximum(sizes, 1))).sum(axis=1)
+    figures["entropy"] = (fractions * np.log2(total / np.maximum(sizes, 1))).sum(axis=1)
     figures["eliminated"] = 1 - figures["expected_left"] / total
     lengths = _game_lengths(codes, codes[answers])
     figures["games"] = lengths.sum(axis=1)

@@ -120,13 +120,16 @@ def rank_openers(
     return _openers(words[first(limit)], ranks[first(limit)], figures, listed)
 
 
-def profile_opener(word: str, *, answers: Iterable[str] | None = None) -> OpenerProfile:
-    """One opener's figures, its rank among all guesses by each measure, and what it leaves."""
+def profile_opener(
+    word: str, *, answers: Iterable[str] | None = None, answers_only: bool = False
+) -> OpenerProfile:
+    """One opener's figures, what it leaves, and its ranks among all guesses or the answers."""
     opener, listed = index_of(word), answer_indices(answers)
     figures = opener_figures(listed)
+    compared = np.union1d(_compared(listed, answers_only), [opener])
     ranks = {}
     for by in get_args(Measure):
-        words, places = _ranking(by, figures, _compared(listed, answers_only=False))
+        words, places = _ranking(by, figures, compared)
         ranks[by] = int(places[words == opener][0])
     groups = defaultdict(list)
     for answer, code in zip(listed, feedback_table()[opener, listed], strict=True):

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from bskywordle import play
 from bskywordle.cli.app import app
+from bskywordle.cli.commands import assist, openers, review
 from bskywordle.cli.commands.assist import RankName
 from bskywordle.cli.commands.openers import MeasureName
 from bskywordle.cli.commands.simulate import StrategyName
@@ -38,6 +39,15 @@ def test_the_commands_offer_every_choice_of_the_api():
     assert get_args(RankName) == get_args(play.Rank)
     assert get_args(StrategyName) == get_args(play.Strategy)
     assert get_args(MeasureName) == get_args(play.Measure)
+
+
+@pytest.mark.parametrize("command", [assist, review, openers])
+def test_the_examples_in_the_help_work(command):
+    lines = re.findall(r"^bskywordle (.+)", command.EXAMPLES, re.MULTILINE)
+    assert lines
+    for line in lines:
+        if "--crowd" not in line:  # That one needs today's shares.
+            assert run(line, stdin="quit\n").stdout
 
 
 def test_assist_prints_the_published_percentages():
@@ -119,6 +129,8 @@ def test_simulate_a_word_list(tmp_path):
     ("line", "shown", "key"),
     [
         ("openers --rank positional --answers-only", r"1 +SLATE\* +1,437 +2,094 +51 ", "openers"),
+        ("openers slate --answers-only", r"positional score +1,437 +1\n", "ranks"),
+        ("openers saree --answers-only", r"positional score +1,575 +1\n", "ranks"),
         ("openers canoe", r"median words left +62 ", "histogram"),
         ("openers --answer query --answers-only", r"1 +QUEER +\S+ +1", "guesses"),
         ("openers --letters", r"C +198 ", "letters"),

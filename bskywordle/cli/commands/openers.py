@@ -59,7 +59,8 @@ def openers(
     answers, rows = listed_words(words), limit or None
     report: view.Report
     if word is not None:
-        report, show = asdict(play.profile_opener(word, answers=answers)), view.show_profile
+        profile = play.profile_opener(word, answers=answers, answers_only=answers_only)
+        report, show = asdict(profile), view.show_profile
         if not as_json:
             report = {**report, "groups": report["groups"][:rows]}
     elif answer is not None:

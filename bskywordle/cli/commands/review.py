@@ -18,7 +18,7 @@ EXAMPLES = """Examples:
 
 bskywordle review train horse tower
 
-bskywordle review slate night might fight right tight --answer light --hard --json"""
+bskywordle review audio night might fight right tight --answer light --hard --json"""
 
 
 def review(
