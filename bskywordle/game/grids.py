@@ -1,10 +1,9 @@
 """Reading the rows of tiles that follow a share's header."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
-from bskywordle.game.patterns import PATTERNS, WIN, WORD_LENGTH, to_emoji
+from bskywordle.game.patterns import CODES, PATTERNS, WIN, WORD_LENGTH, to_emoji
 from bskywordle.game.shares import Grid, Rejection, is_playable
 
 _GREYS = "⬛⬜◼◻◾◽"
@@ -54,7 +53,9 @@ def has_tiles(text: str) -> bool:
 
 def standard_grid(block: str, score: str) -> Grid | None:
     """The grid of rows in the usual colours, if it is a game with that score."""
-    grid = tuple([_STANDARD_ROWS.get(row, "") for row in block.split()])
+    grid = _in_usual_colours(block.split())
+    if grid is None:
+        return None
     earned = str(len(grid)) if grid[-1] == WIN else "X"
     return grid if earned == score and is_playable(grid) else None
 
@@ -95,23 +96,24 @@ def _carries_on(row: str, gap: str) -> bool:
 
 
 def _checked(rows: list[str], length: int, won: bool) -> Grid | Rejection:
-    if set(map(len, rows)) != {WORD_LENGTH}:
-        return Rejection.BROKEN_GRID
-    for grid in zip(*map(_patterns, rows), strict=True):
-        if all(grid):
-            break
-    else:
+    grid = _in_usual_colours(rows) or _in_any_palette(rows)
+    if grid is None:
         return Rejection.BROKEN_GRID
     if len(grid) != length or (grid[-1] == WIN) != won:
         return Rejection.SCORE_MISMATCH
     return grid if is_playable(grid) else Rejection.IMPOSSIBLE_GRID
 
 
-@lru_cache(maxsize=4096)
-def _patterns(row: str) -> tuple[str, ...]:
-    """The row's pattern in each palette, or nothing where it has a tile from outside that one."""
-    readings = (row.translate(palette) for palette in _PALETTES)
-    return tuple(pattern if pattern.isascii() else "" for pattern in readings)
+def _in_usual_colours(rows: list[str]) -> Grid | None:
+    try:
+        return tuple(map(_STANDARD_ROWS.__getitem__, rows))
+    except KeyError:
+        return None
+
+
+def _in_any_palette(rows: list[str]) -> Grid | None:
+    grids = (tuple(row.translate(palette) for row in rows) for palette in _PALETTES)
+    return next((grid for grid in grids if all(pattern in CODES for pattern in grid)), None)
 
 
 def _tiles_are_lost(text: str, start: int, end: int, length: int) -> bool:

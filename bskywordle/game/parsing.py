@@ -15,27 +15,33 @@ _LINE_END = re.compile(f"\r\n|[{_ODD_LINE_ENDS}]")
 _FLAG = "\U0001f1e6-\U0001f1ff"
 _SCORE = r"(?P<score>[\dX])[^\S\n]?[/／⁄][^\S\n]?(?P<limit>\d)(?![\d/])"
 _HEADER = re.compile(
-    rf"""wordle
+    rf"""wordle(?:</\w{{1,4}}>){{0,2}}  # Mastodon wraps a hashtag in a link.
     (?:[^\w{_FLAG}]{{0,6}}(?:no|nr|number|puzzle|day|nº)\b)?
     [^\w{_FLAG}]{{0,8}}
     (?P<number>\d{{1,2}}(?:[,.'’٬،，]|[^\S\n])\d{{3}}|\d{{1,5}})
     \W{{1,10}}{_SCORE}
-    (?P<hard>[ \\]?[*∗＊])?""",
+    (?P<hard>\\?[*∗＊]|[ ][*∗＊](?!\**\w))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Any game's header: a name with a number and a score, or a clone's name with a score.
+# Any game's header: a score after a clone's name, after a name and a number, or after `#123`.
 _ANY_HEADER = re.compile(
-    r"wordle[^\n]{0,50}?(?<![\d/])[\dX]{1,2}/\d|[^\W\d][ #]{1,3}\d[\d,.]{0,5} {1,2}[\dX]{1,2}/\d",
+    r"wordle[^\n]{0,50}?(?<![\d/])[\dX]{1,2}/\d|[^\W\d][ #]{1,3}\d[\d,.]{0,5} {1,2}[\dX]{1,2}/\d"
+    r"|#\d{1,5} (?:\([\d./-]{6,10}\) |\*)[\dX]/\d",
     re.IGNORECASE,
 )
 _ANY_SCORE = re.compile(r"/\d")
+_LONGEST_HEADER = 60
+_OPEN_BOLD = re.compile(r"(?<![\w*\\])(\*{1,3})(?:[\w#][^*\n]*)?\Z")
 _CLONE_PREFIX = re.compile(
     r"(?:(?<!\\)[a-zà-ž]|\b(?:latin|spanish|french|german|italian|dutch|swedish|greek|hebrew|russian"
     r"|irish|welsh|turkish|polish|hindi|tamil|kannada|music|math|maths|bible|reverse|anti"
     r"|custom|unlimited)[ -])\Z",
     re.IGNORECASE,
 )
-_HOST = re.compile(r"(?<![\w@/.-])(?:https?://)?((?:[\w-]{1,63}\.){1,4}[a-z]{2,12})\b", re.I)
+# "I love Wordle.It is fun" names no host.
+_HOST = re.compile(
+    r"(?<![\w@/.-])(?:https?://)?((?:[\w-]{1,63}\.){1,4}(?-i:[a-z]{2,12}|[A-Z]{2,12}))\b", re.I
+)
 _CLONE_HOST = re.compile(r"w(?:o{1,2}|oe|ö)r[dt](?:le|el|ly)(?!bot|stat|analy)", re.IGNORECASE)
 _NEXT_LINE = re.compile(r"[^\n]{0,200}\s{0,8}[^\n]{0,200}")
 _REPOST = re.compile(r"\bRT @[\w.-]{1,64}")
@@ -124,7 +130,9 @@ def normalised(text: str) -> str:
 
 def last_game_start(text: str, earliest: int) -> int:
     """Where normalised text can be cut so that its last game stays whole, with its lead-in."""
-    start = max((header.start() for header in _HEADER.finditer(text, earliest)), default=earliest)
+    nearby = max(earliest, len(text) - 4 * _LONGEST_POST)
+    headers = list(_HEADER.finditer(text, nearby)) or list(_HEADER.finditer(text, earliest))
+    start = headers[-1].start() if headers else earliest
     lead_in = _LEAD_IN.match(text[max(0, start - _LONGEST_POST) : start][::-1])
     return start - (lead_in.end() if lead_in else 0)
 
@@ -147,8 +155,11 @@ def _headers(text: str) -> list[re.Match[str]]:
 
 
 def _other_headers(text: str, start: int, end: int) -> list[re.Match[str]]:
-    if not _ANY_SCORE.search(text, start, end):  # Far quicker, and nearly always the case.
+    score = _ANY_SCORE.search(text, start, end)  # Far quicker to find than a whole header.
+    if score is None:
         return []
+    start = max(start, score.start() - _LONGEST_HEADER)
+    end = min(end, text.rindex("/", start, end) + 2)
     return list(_ANY_HEADER.finditer(text, start, end))
 
 
@@ -172,9 +183,8 @@ def _is_hard_mode(text: str, header: re.Match[str]) -> bool:
     """Whether an asterisk follows the score, beyond those that close a chat's bold type."""
     if header["hard"] is None:
         return False
-    before = text[max(0, header.start() - 3) : header.start()]
-    bold = len(before) - len(before.rstrip("*"))
-    return "\\" in header["hard"] or text.startswith("*" * bold, header.end())
+    bold = _OPEN_BOLD.search(text, max(0, header.start() - _LONGEST_HEADER), header.start())
+    return bold is None or "\\" in header["hard"] or text.startswith(bold[1], header.end())
 
 
 def _is_clone_header(text: str, header: re.Match[str]) -> bool:
@@ -182,7 +192,7 @@ def _is_clone_header(text: str, header: re.Match[str]) -> bool:
 
 
 def _has_clone_prefix(text: str, start: int) -> bool:
-    if start == 0 or text[start - 1] == "\n":
+    if not text[max(0, start - 2) : start].rstrip(" -")[-1:].isalpha():
         return False
     return _CLONE_PREFIX.search(text, max(0, start - 12), start) is not None
 

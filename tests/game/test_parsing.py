@@ -48,6 +48,8 @@ def test_any_locale_theme_and_line_end(played, separator, theme, line_end, invis
         *("Wordle ١٬٥٧٥ ٣/٦", "Wordle ۱۵۷۵ ۳/۶", "Wordle १,५७५ ३/६", "Wordle １５７５ ３／６"),
         *("WORDLE 1575 3/6", "Wordle1575 3/6", "Wordle no. 1575 - 3/6", "*Wordle 1,575 3/6*"),
         *("今日のWordle 1,575 3/6", "Wordle \u200f1,575\u200f 3/6", "My Wordle 1575: 3 / 6"),
+        *("Wordle 1,575 3/6 *sigh*", "**Today's Wordle 1,575 3/6**", "*My Wordle 1,575 3/6*"),
+        '<a href="https://example.org/tags/wordle">#<span>Wordle</span></a> 1,575 3/6',
     ],
 )
 def test_other_headers(header):
@@ -59,7 +61,17 @@ def test_discords_short_codes():
     assert read_post(TEXT.translate(str.maketrans(names))) == [SHARE]
 
 
-@pytest.mark.parametrize("header", ["Wordle 1,575 3/6\\*", "**Wordle 1,575 3/6***"])
+def test_a_full_stop_with_no_space_after_it_names_no_clone():
+    assert read_post(f"{TEXT}\nI love Wordle.It is fun") == [SHARE]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Wordle 1,575 3/6\\*", "**Wordle 1,575 3/6***", "**My Wordle 1,575 3/6***"),
+        *("* Wordle 1,575 3/6*", "*sigh* Wordle 1,575 3/6*", "Wordle 1,575 3/6 * phew"),
+    ],
+)
 def test_hard_mode_in_markdown(header):
     assert parse_shares(f"{header}\n{GRID}")[0].hard_mode
 
@@ -76,6 +88,8 @@ def test_hard_mode_in_markdown(header):
         (f"{TEXT}\n\nwordle.example.org", "other_game"),
         (GRID, "other_game"),
         ("Wordle 1,575 3/6", "no_grid"),
+        (f"Wordle 1,575 3/6\n\n#Worldle #1358 (11.10.2025) 3/6 (100%)\n{GRID}", "no_grid"),
+        (f"Wordle 1,575 3/6\n\njoguei term.ooo #1378 *3/6\n{GRID}", "no_grid"),
         (TEXT[:-1], "broken_grid"),
         (TEXT.replace("🟨", "🟥"), "broken_grid"),
         (TEXT.replace("🟨", "🟦"), "broken_grid"),
