@@ -139,9 +139,9 @@ def _elements(cursor: _Cursor, names: Collection[str], wrapper: Any) -> Iterator
     """An array's records. After a broken one, reading resumes at the next that starts alike."""
     cursor.move(cursor.at + 1)
     opening, faults = None, 0
-    while cursor.next_character() != "]":
+    while (character := cursor.next_character()) != "]":
         place = f"line {cursor.line}"
-        if not cursor.next_character():
+        if not character:
             yield Fault(place, "the file ends before its list does")
             return
         opening = opening or _RECORD_START.match(cursor.text, cursor.at)

@@ -13,7 +13,7 @@ from bskywordle.collectors.files.text import Line, overlong
 _DECODER = json.JSONDecoder(strict=False)
 _LISTS = frozenset(
     {"posts", "feed", "records", "messages", "tweets", "statuses", "data", "items", "results"}
-    | {"shares", "answers", "words"}
+    | {"chats", "ordereditems", "shares", "answers", "words"}
 )
 _TOO_DEEP = f"nested deeper than {limits.NESTING} levels"
 _TOO_LONG = f"longer than {limits.RECORD_CHARACTERS:,} characters"
@@ -119,5 +119,18 @@ def _members(value: Any, names: Collection[str]) -> list[Any] | None:
             return inner if isinstance(inner, list) else [inner]
     if any(field_name(key) in names for key in value):
         return None
-    lists = [inner for inner in value.values() if isinstance(inner, list)]
-    return max(lists, key=len, default=None)
+    return _joined([inner for inner in value.values() if isinstance(inner, list)])
+
+
+def _joined(lists: list[list[Any]]) -> list[Any] | None:
+    """The longest list with those that hold the same kind of thing, such as one for each day."""
+    longest = max(lists, key=len, default=None)
+    if not longest:
+        return longest
+    return [member for each in lists if each and _alike(each[0], longest[0]) for member in each]
+
+
+def _alike(one: Any, other: Any) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() <= other.keys() or one.keys() > other.keys()
+    return type(one) is type(other)

@@ -1,6 +1,7 @@
 """Finding a post's text, identity and labels in a record, whichever program wrote it."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -17,7 +18,7 @@ _ROLES = {
     "url": "url",
     "id": "postid tweetid statusid messageid idstr id",
     "time": "postedat createdat recordcreatedat timestamp tweetdate datetime date",
-    "simulated": "simulated",
+    "simulated": "simulated issimulated",
     "guesses": "guesses",
     "share_key": "sharekey",
     "account_token": "accounttoken",
@@ -26,7 +27,9 @@ _ROLES = {
     "rkey": "rkey",
 }
 NAMES = frozenset(name for names in _ROLES.values() for name in names.split())
-_ENVELOPES = frozenset({"post", "record", "value", "commit", "payload", "tweet", "extendedtweet"})
+_ENVELOPES = frozenset(
+    {"post", "record", "value", "commit", "payload", "tweet", "extendedtweet", "object", "content"}
+)
 _MOST_FIELDS_REMEMBERED = 200
 _TILE_AS_LATIN_1 = "\xf0\x9f\x9f"
 
@@ -79,17 +82,25 @@ def _layout(headings: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]
     return roles, [heading for name, heading in by_name.items() if name in _ENVELOPES]
 
 
-def post_text(fields: Fields, value: Any) -> str | None:
-    """The text under a usual name, or else the record's first cell that holds a game."""
+def post_texts(fields: Fields, value: Any) -> list[str]:
+    """The text under a usual name, or else each cell that holds a game, such as each player's."""
     text = fields.get("full_text") or fields.get("text", fields.get("full_text"))
     if isinstance(text, str):
-        return _from_latin_1(text) if _TILE_AS_LATIN_1 in text else text
+        return [_from_latin_1(text) if _TILE_AS_LATIN_1 in text else text]
     if isinstance(text, bytes):  # Some Parquet writers do not mark text as such.
-        return text.decode("utf-8", "replace")
+        return [text.decode("utf-8", "replace")]
     if isinstance(text, list):  # Telegram splits a message at each link and hashtag.
-        return "".join(str(part.get("text") if isinstance(part, dict) else part) for part in text)
-    cells = value.values() if text is None and isinstance(value, dict) else ()
-    return next((cell for cell in cells if isinstance(cell, str) and find_games(cell)), None)
+        return ["".join(str(part.get("text") if isinstance(part, dict) else part) for part in text)]
+    return _cells_with_games(value.values()) if text is None and isinstance(value, dict) else []
+
+
+def _cells_with_games(cells: Iterable[Any]) -> list[str]:
+    """Cells with the same games count once: one is likely a cleaned copy of the other."""
+    by_games: dict[tuple[object, ...], str] = {}
+    for cell in cells:
+        if isinstance(cell, str) and (games := find_games(cell)):
+            by_games.setdefault(tuple(game.outcome for game in games), cell)
+    return list(by_games.values())
 
 
 def _from_latin_1(text: str) -> str:

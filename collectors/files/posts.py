@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Entry, Fault, Prose, Record
@@ -18,7 +18,7 @@ from bskywordle.collectors.files.post_fields import (
     is_simulated,
     post_fields,
     post_id,
-    post_text,
+    post_texts,
     posted_at,
 )
 from bskywordle.collectors.files.prose import games_in_prose
@@ -54,7 +54,7 @@ def _is_table(head: str, header_line: int, entries: Iterable[Entry]) -> bool:
     for entry in entries:
         if isinstance(entry, Record):
             fields = post_fields(entry.value)
-            if len(fields) > 2 or parse_shares(post_text(fields, entry.value) or ""):
+            if len(fields) > 2 or any(map(parse_shares, post_texts(fields, entry.value))):
                 return True
     return not parse_shares(head)
 
@@ -72,15 +72,14 @@ class _ShareReader:
         for entry in read_entries(self._source, NAMES, _is_table):
             if isinstance(entry, Prose):
                 yield from self._from_prose(entry)
-                continue
-            self._report.posts += 1
-            if isinstance(entry, Fault):
-                self._report.reject(Problem(self._source.name, *entry))
-                continue
-            try:
-                yield from self._from_record(entry.place, entry.value)
-            except ValueError as error:
-                self._report.reject(Problem(self._source.name, entry.place, str(error)))
+            elif isinstance(entry, Fault):
+                self._unreadable(*entry)
+            else:
+                fields = post_fields(entry.value)
+                if not (texts := post_texts(fields, entry.value)):
+                    self._unreadable(entry.place, _NO_TEXT)
+                for text in texts:
+                    yield from self._from_post(entry.place, fields, text)
 
     def _from_prose(self, prose: Prose) -> Iterator[ShareRecord]:
         for line, game in games_in_prose(prose.blocks):
@@ -92,14 +91,15 @@ class _ShareReader:
             else:
                 yield ShareRecord(self._text_key(game.text, False, 0), game.outcome)
 
-    def _from_record(self, place: str, value: Any) -> list[ShareRecord]:
-        fields = post_fields(value)
-        text = post_text(fields, value)
-        if text is None:
-            raise ValueError(_NO_TEXT)
-        if len(text) > limits.POST_CHARACTERS:
-            raise ValueError(f"a post longer than {limits.POST_CHARACTERS:,} characters")
-        simulated = is_simulated(fields)
+    def _from_post(self, place: str, fields: Fields, text: str) -> list[ShareRecord]:
+        try:
+            if len(text) > limits.POST_CHARACTERS:
+                raise ValueError(f"a post longer than {limits.POST_CHARACTERS:,} characters")
+            simulated = is_simulated(fields)
+        except ValueError as error:
+            self._unreadable(place, str(error))
+            return []
+        self._report.posts += 1
         shares = read_post(text)
         if isinstance(shares, Rejection):
             self._reject(place, shares)
@@ -123,6 +123,10 @@ class _ShareReader:
         if not records:
             self._reject(place, Rejection.WRONG_DATE)
         return records
+
+    def _unreadable(self, place: str, cause: str) -> None:
+        self._report.posts += 1
+        self._report.reject(Problem(self._source.name, place, cause))
 
     def _reject(self, place: str, reason: Rejection) -> None:
         self._report.rejected[reason] += 1

@@ -38,8 +38,11 @@ class CutShortError(Exception):
 class Source:
     name: str
     stream: IO[bytes]
-    max_bytes: int = limits.FILE_BYTES
     is_upload: bool = False
+
+    @property
+    def max_bytes(self) -> int:
+        return limits.UPLOAD_BYTES if self.is_upload else limits.FILE_BYTES
 
 
 @contextmanager
@@ -62,7 +65,7 @@ def open_source(path: Path) -> Iterator[Source]:
 
 def upload_source(data: bytes | IO[bytes], name: str) -> Source:
     stream = BytesIO(data) if isinstance(data, bytes) else data
-    source = Source(name, stream, limits.UPLOAD_BYTES, is_upload=True)
+    source = Source(name, stream, is_upload=True)
     if isinstance(data, bytes):
         _check_size(source, len(data))
     return source

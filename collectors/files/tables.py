@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Fault, Record, field_name
@@ -51,19 +51,18 @@ class _Feed:
         self._lines = lines
         self._again: deque[Line] = deque()
         self._replayed_to = 0
-        self._size = 0
         self.row: list[Line] = []
 
-    def __iter__(self) -> "_Feed":
-        return self
-
-    def __next__(self) -> str:
-        line = self._again.popleft() if self._again else next(self._lines)
-        self._size = len(line[1]) + 1 + (self._size if self.row else 0)
-        self.row.append(line)
-        if self._size > limits.RECORD_CHARACTERS:
-            raise csv.Error("limit")
-        return line[1] + "\n"
+    def __iter__(self) -> Iterator[str]:
+        row, size = self.row, 0
+        again = (self._again.popleft() for _ in range(len(self._again)))
+        for line in chain(again, self._lines):
+            text = line[1] + "\n"
+            size = size + len(text) if row else len(text)
+            row.append(line)
+            if size > limits.RECORD_CHARACTERS:
+                raise csv.Error("limit")
+            yield text
 
     def retry_after_first_line(self) -> None:
         """An unclosed quote swallows good rows. No line is retried twice, so time stays linear."""
@@ -73,34 +72,41 @@ class _Feed:
 
 
 def table_records(lines: Iterator[Line], header: Header) -> Iterator[Record | Fault]:
-    feed = _Feed(line for line in lines if line[0] > header.line)
-    rows = csv.reader(feed, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    width, recovering = len(header.columns), False
+    columns = _distinct(header.columns)
+    width, recovering = len(columns), False
+    for row in _rows(_Feed(islice(lines, header.line, None)), header.delimiter):
+        if isinstance(row, Fault):
+            yield row
+            recovering = True
+            continue
+        place, cells = row
+        # What is left of a broken row reads as short rows, which were reported with it.
+        if not any(map(str.strip, cells)) or (recovering and len(cells) < width):
+            continue
+        recovering = False
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            yield Fault(place, f"{len(cells)} cells under {width} headings; quote the text")
+        elif not _is_header_again(cells, header):
+            yield Record(place, dict(zip_longest(columns, cells[:width], fillvalue="")))
+
+
+def _rows(feed: _Feed, delimiter: str) -> Iterator[tuple[str, list[str]] | Fault]:
     while True:
         feed.row.clear()
         try:
-            cells = next(rows)
-        except StopIteration:
+            for cells in csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield f"line {feed.row[0][0]}", cells
+                feed.row.clear()
             return
         except csv.Error as error:
             yield Fault(f"line {feed.row[0][0]}", _cause(error))
             feed.retry_after_first_line()
-            recovering = True
-            continue
-        # What is left of a broken row reads as short rows, which were reported with it.
-        if not "".join(cells).strip() or (recovering and len(cells) < width):
-            continue
-        recovering = False
-        place = f"line {feed.row[0][0]}"
-        if "".join(cells[width:]).strip():
-            yield Fault(place, f"{len(cells)} cells under {width} headings; quote the text")
-        elif not _is_header_again(cells, header):
-            yield Record(place, _by_column(header.columns, cells[:width]))
 
 
-def _by_column(columns: list[str], cells: list[str]) -> dict[str, str]:
-    """Of two columns with one name, the first counts."""
-    return dict(reversed(list(zip_longest(columns, cells, fillvalue=""))))
+def _distinct(columns: list[str]) -> list[str]:
+    """Of columns with one name, the first keeps it and the others are numbered."""
+    first = {name: place for place, name in reversed(list(enumerate(columns)))}
+    return [name if first[name] == at else f"{name}#{at}" for at, name in enumerate(columns)]
 
 
 def _is_header_again(cells: list[str], header: Header) -> bool:

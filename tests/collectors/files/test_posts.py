@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import unicodedata
 from datetime import UTC, datetime
 
@@ -96,8 +97,16 @@ def test_other_layouts_give_the_same_records(read, report, content):
         table(POSTS).partition("\n")[2],
         "text\n" + "\n".join(TEXTS),
         "\n".join([TEXTS[0], "Share", *(text.replace("\n", " ") for text in TEXTS[1:])]),
+        json.dumps({"chats": {"list": [{"id": 1, "messages": POSTS}]}}),
+        json.dumps({"id": "a", "orderedItems": [{"object": {"content": t}} for t in TEXTS]}),
+        json.dumps({"messages": [{"content": {"body": text}} for text in TEXTS]}),
+        json.dumps({"friday": POSTS[:1], "saturday": POSTS[1:], "members": [{"name": "Ann"}]}),
+        table([{"id": n, "date": "", "raw": t, "clean": t.lower()} for n, t in enumerate(TEXTS)]),
     ],
-    ids=["strings", "telegram", "messenger", "odd header", "no header", "unquoted", "false header"],
+    ids=[
+        *("strings", "telegram", "messenger", "odd header", "no header", "unquoted"),
+        *("false header", "all of telegram", "mastodon", "matrix", "a list a day", "a copied cell"),
+    ],
 )
 def test_loose_layouts_give_the_same_shares(read, content):
     assert shares(read(content)) == SHARES
@@ -186,6 +195,28 @@ def test_an_address_with_a_handle_is_not_kept(read):
     assert "ann.test" not in repr(record)
 
 
+@pytest.mark.parametrize("write", [json_lines, table])
+def test_a_sheet_with_a_column_for_each_player(read, report, write):
+    row = {"Date": "2025-10-11", "Source": "chat", "Ann": TEXTS[0], "Ann!": "", "Cy": TEXTS[2]}
+    early, late = read(write([row])), read(write([row | {"Ann!": TEXTS[1]}]))
+    assert shares(late) == SHARES[:3]
+    assert keys(early) == keys(late)[::2]
+    assert (report.posts, report.problems) == (5, [])
+
+
+def test_a_panic_in_polars_shows_only_our_message(read, monkeypatch, capfd):
+    def panic(_):
+        os.write(2, b"thread panicked")
+        raise pl.exceptions.PanicException("called `Result::unwrap()`")
+
+    content = parquet(POSTS)
+    monkeypatch.setattr(pl.LazyFrame, "collect", panic)
+    with pytest.raises(InputError, match=r"damaged Parquet \(its pages cannot be decoded\)"):
+        read(content)
+    os.write(2, b"heard again")
+    assert capfd.readouterr().err == "heard again"
+
+
 def test_a_longer_export_begins_with_the_same_keys(read):
     short, long = keys(read(CHAT)), keys(read(CHAT * 2))
     assert long[:4] == short
@@ -208,10 +239,11 @@ def test_a_puzzle_that_does_not_exist_yet_stays_out(read, report):
         json_lines([{"text": TEXTS[1], "simulated": flag} for flag in (True, False)]),
         table([{"text": TEXTS[1], "Simulated": flag} for flag in ("TRUE", "")]),
         parquet([{"text": TEXTS[1], "simulated": flag} for flag in (True, None)]),
+        json_lines([{"text": TEXTS[1], "is_simulated": flag} for flag in (1, 0)]),
         json.dumps({"text": [TEXTS[1]] * 2, "simulated": [True, False]}),
         json_lines([{"simulated": True, "posts": TEXTS[1:2]}, {"posts": TEXTS[1:2]}]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_simulated_records_stay_labelled(read, content):
     records = read(content)
