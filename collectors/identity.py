@@ -2,6 +2,8 @@
 
 import hashlib
 
+_BLANK = hashlib.blake2b(digest_size=12)  # Copying it is quicker than making another.
+
 
 def post_key(uri: str, index_in_post: int) -> str:
     """The key of a post's share. `index_in_post` is its place in what `read_post` returns."""
@@ -15,5 +17,6 @@ def account_token(did: str) -> str:
 
 def digest(*parts: object) -> str:
     """96 bits that stand for `parts`. Stored keys depend on this never changing."""
-    joined = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return hashlib.blake2b(joined, digest_size=12).hexdigest()
+    hashed = _BLANK.copy()
+    hashed.update("\0".join(map(str, parts)).encode("utf-8", "surrogatepass"))
+    return hashed.hexdigest()

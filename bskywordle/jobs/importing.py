@@ -1,7 +1,9 @@
 """Bringing files of posts and of answers into the store."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -49,7 +51,11 @@ def import_posts(store: Store, paths: Sequence[Path]) -> PostsImport:
     puzzles: set[int] = set()
     writes: list[Future[int]] = []
     try:
-        with activity("Importing") as show, ThreadPoolExecutor(1) as writer:
+        with (
+            activity("Importing") as show,
+            _rare_garbage_collection(),
+            ThreadPoolExecutor(1) as writer,
+        ):
             while batch := list(islice(records, _BATCH)):
                 _added(writes)  # One batch is written while the next is read, and no more.
                 writes.append(writer.submit(add_shares, store, batch))
@@ -74,6 +80,17 @@ def import_posts(store: Store, paths: Sequence[Path]) -> PostsImport:
         rejected,
         report.problem_count,
     )
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Python would otherwise search each batch many times over, for cycles that it never has."""
+    usual = gc.get_threshold()
+    gc.set_threshold(20 * _BATCH)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _added(writes: list[Future[int]]) -> int:

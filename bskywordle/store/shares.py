@@ -62,7 +62,7 @@ def _to_row(record: ShareRecord) -> tuple[object, ...]:
         record.source,
         record.uri,
         record.account,
-        record.posted_at and record.posted_at.astimezone(UTC).isoformat(timespec="seconds"),
+        record.posted_at and record.posted_at.astimezone(UTC).isoformat("T", "seconds"),
         " ".join(record.guesses) if record.guesses else None,
     )
 
