@@ -1,8 +1,8 @@
 """Solving from files: their shares alone are decoded, and stored with the result."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -10,6 +10,7 @@ from bskywordle.collectors.files.posts import read_shares, read_upload
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import NoDataError
 from bskywordle.game.shares import Rejection, ShareRecord
+from bskywordle.jobs.packed_records import PackedRecords
 from bskywordle.jobs.solving import Decoding, Outcome, solve_crowd
 from bskywordle.phrases import counted
 from bskywordle.store import Store
@@ -31,13 +32,13 @@ class FileCrowd:
         return self.records[0].simulated
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class FileCrowds:
     """What some files hold, by puzzle."""
 
     report: ReadReport
-    sizes: Counter[int] = field(default_factory=Counter)
-    records: dict[int, list[ShareRecord]] = field(default_factory=lambda: defaultdict(list))
+    sizes: Counter[int]
+    records: Mapping[int, list[ShareRecord]]
 
     def commonest(self) -> int:
         """The puzzle with the most shares; of equals, the latest."""
@@ -46,15 +47,15 @@ class FileCrowds:
         return max(self.sizes, key=lambda puzzle: (self.sizes[puzzle], puzzle))
 
     def crowd(self, puzzle: int) -> FileCrowd:
-        if not self.sizes:
-            raise NoDataError(self.report.why_no_shares())
-        if not self.records.get(puzzle):
+        if not (records := self.records.get(puzzle)):
             raise NoDataError(self._why_none_of(puzzle))
-        kept, dropped = _one_crowd(self.records[puzzle])
+        kept, dropped = _one_crowd(records)
         dropped[Rejection.OTHER_PUZZLE] = self.sizes.total() - self.sizes[puzzle]
         return FileCrowd(kept, dict((self.report.rejected + dropped).most_common()))
 
     def _why_none_of(self, puzzle: int) -> str:
+        if not self.sizes:
+            return self.report.why_no_shares()
         others = ", ".join(
             f"{other} ({counted(size, 'share')})"
             for other, size in self.sizes.most_common(_PUZZLES_SUGGESTED)
@@ -62,23 +63,26 @@ class FileCrowds:
         return f"Found no shares of puzzle {puzzle}. Choose one that is there, such as {others}."
 
 
-def group_crowds(
+def _group_crowds(
     records: Iterable[ShareRecord], report: ReadReport, puzzles: range | None = None
 ) -> FileCrowds:
     """Count every record, and keep those of `puzzles`, or all."""
-    crowds = FileCrowds(report)
-    for record in records:
-        crowds.sizes[record.share.puzzle] += 1
-        if puzzles is None or record.share.puzzle in puzzles:
-            crowds.records[record.share.puzzle].append(record)
-    return crowds
+    sizes: Counter[int] = Counter()
+
+    def wanted() -> Iterator[ShareRecord]:
+        for record in records:
+            sizes[record.share.puzzle] += 1
+            if puzzles is None or record.share.puzzle in puzzles:
+                yield record
+
+    return FileCrowds(report, sizes, PackedRecords(wanted()))
 
 
 def read_crowds(paths: Sequence[Path], puzzles: range | None = None) -> FileCrowds:
     """Read each file once, and warn of its bad records."""
     report = ReadReport()
     records = (record for path in paths for record in read_shares(path, report))
-    crowds = group_crowds(records, report, puzzles)
+    crowds = _group_crowds(records, report, puzzles)
     report.warn()
     return crowds
 
@@ -86,7 +90,7 @@ def read_crowds(paths: Sequence[Path], puzzles: range | None = None) -> FileCrow
 def upload_crowds(data: bytes | IO[bytes], name: str = "the upload") -> FileCrowds:
     """What an upload or a paste holds. Nothing is stored or printed."""
     report = ReadReport()
-    return group_crowds(read_upload(data, report, name), report)
+    return _group_crowds(read_upload(data, report, name), report)
 
 
 def default_puzzle(crowds: FileCrowds, today: int) -> int:

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from bskywordle.collectors.files.posts import read_shares
+from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.game.answers import Answer
 from bskywordle.game.shares import ShareRecord
-from bskywordle.jobs import importing
+from bskywordle.jobs import importing, packed_records
 from bskywordle.jobs.exporting import Contents, Format, export, export_file, format_for
 from bskywordle.jobs.from_file import default_puzzle, read_crowds, solve_from_files
 from bskywordle.jobs.importing import import_answers, import_posts
@@ -101,6 +103,17 @@ def test_who_counts_in_a_files_crowd(saved):
     found = read_crowds([saved([*posts, PLUMB[0] | {"simulated": True}])]).crowd(1575)
     assert (len(found.records), found.simulated) == (1, False)
     assert found.rejected == {"duplicate": 1, "same_account": 1, "simulated": 1}
+
+
+def test_packing_a_files_records_loses_nothing(saved, monkeypatch):
+    monkeypatch.setattr(packed_records, "_PACK_EVERY", 4)
+    rich = {"uri": URI, "guesses": ["crane", "plumb"], "created_at": "2025-10-10T08:30:00Z"}
+    path = saved([*POSTS, POSTS[2] | rich, PLUMB[0] | {"simulated": True}])
+    records = list(read_shares(path, ReadReport()))
+    assert dict(read_crowds([path]).records) == {
+        puzzle: [record for record in records if record.share.puzzle == puzzle]
+        for puzzle in (1574, 1575)
+    }
 
 
 def test_the_puzzle_is_todays_or_else_the_commonest(saved):
