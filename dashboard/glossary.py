@@ -50,8 +50,6 @@ _RANKER_INPUTS = {
     "log_prior": FEATURES["prior"],
     "screen": Term("Quick fit", "A likelihood that judges each row alone."),
     "grids": Term("Crowd size", "How many grids there are."),
-    "frequency": Term("Frequency", "How common the word is in English."),
-    "repeats": Term("Repeats", "Whether the word has a letter more than once."),
 }
 
 METHODS = {
