@@ -4,6 +4,7 @@
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 
 from benchmarks.corpus import corpus_folder
@@ -33,7 +34,19 @@ def main() -> None:
             report(label, round(100 * score.accuracy, 1), target, "%", at_least=True)
         if 5 <= score.grids <= 10 and score.calibration_error is not None:
             report(f"{name}, calibration error", round(score.calibration_error, 3), 0.05, "")
-    _report_near_certain([score for score in scores if not score.simulated])
+    real = [score for score in scores if not score.simulated]
+    _report_pooled_calibration([score for score in real if 5 <= score.grids <= 10])
+    _report_near_certain(real)
+
+
+def _report_pooled_calibration(scores: Sequence[Score]) -> None:
+    gaps: defaultdict[int, float] = defaultdict(float)
+    for part in (part for score in scores for part in score.bins):
+        gaps[min(int(10 * part.probability), 9)] += part.decodes * (
+            part.probability - part.accuracy
+        )
+    error = sum(map(abs, gaps.values())) / sum(score.decodes for score in scores)
+    report("real sets together, 5 and 10 grids, calibration error", round(error, 3), 0.05, "")
 
 
 def _report_near_certain(scores: Sequence[Score]) -> None:

@@ -1,4 +1,4 @@
-"""`train` on 500 puzzles of 300 simulated shares: `python -m benchmarks.training`.
+"""`train` on 500 puzzles of 1,000 simulated shares: `python -m benchmarks.training`.
 
 Every other puzzle's guesses are known, so that each kind of fit has work to do.
 """
@@ -15,7 +15,7 @@ from bskywordle.store import open_store
 from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares
 
-_PUZZLES, _SHARES = 500, 300
+_PUZZLES, _SHARES = 500, 1000
 
 
 def main() -> None:

@@ -48,8 +48,11 @@ def has_guesses(record: ShareRecord, answer: str) -> bool:
     )
 
 
-def known_games(puzzles: Iterable[Puzzle]) -> Games:
+def known_games(puzzles: Iterable[Puzzle], most: int | None = None) -> Games:
+    """The games whose guesses are known, or `most` of them, evenly spaced."""
     records = [r for p in puzzles for r in p.records if has_guesses(r, p.answer.word)]
+    if most and len(records) > most:
+        records = [records[at * len(records) // most] for at in range(most)]
     guesses = [[word_index()[guess] for guess in record.guesses or ()] for record in records]
     openers = _no_openers()
     for record, words in zip(records, guesses, strict=True):

@@ -19,6 +19,7 @@ from bskywordle.models.puzzles import Puzzle
 FEWEST_KNOWN_GAMES = 200
 _OPENER_PSEUDO_GAMES = 5000
 _MOST_IMPUTED = 24_000
+_MOST_IN_A_REFIT = 12_000  # Of each kind of game. It bounds the memory, whatever the store holds.
 
 
 def _traits() -> Floats:
@@ -30,16 +31,17 @@ def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> Play
     player, known = untrained_player(bot), known_games(puzzles)
     traits = np.column_stack([_traits(), bot.traits])
     player = order_by_probing(player, replay(player, known), traits)
-    return _refit(player, known, puzzles, traits, seed)
+    return _refit(player, known, puzzles, traits, _MOST_IMPUTED, seed)
 
 
 def refit_player(player: Player, puzzles: Sequence[Puzzle], seed: int) -> Player:
     """`player` adapted to these puzzles. Its words' propensities move only if guesses are known."""
-    return _refit(player, known_games(puzzles), puzzles, _traits(), seed)
+    known = known_games(puzzles, _MOST_IN_A_REFIT)
+    return _refit(player, known, puzzles, _traits(), _MOST_IN_A_REFIT, seed)
 
 
 def _refit(
-    base: Player, known: Games, puzzles: Sequence[Puzzle], traits: Floats, seed: int
+    base: Player, known: Games, puzzles: Sequence[Puzzle], traits: Floats, imputed: int, seed: int
 ) -> Player:
     player = _with_openers(base, base, known)
     if len(known) >= FEWEST_KNOWN_GAMES:
@@ -52,7 +54,7 @@ def _refit(
             player, ordinary = fit_insight(player, moves)
     # Bare grids show how posters play too: draw their guesses, and fit to those as well.
     for step in range(2):
-        games = known + imputed_games(player, puzzles, _MOST_IMPUTED, seed + step)
+        games = known + imputed_games(player, puzzles, imputed, seed + step)
         moves = replay(player, games)
         player, ordinary = fit_insight(_with_openers(player, base, games), moves)
         player = fit_kinds(player, moves, ordinary)

@@ -1,0 +1,158 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bskywordle
+from bskywordle import Share, decode
+from bskywordle.errors import InputError, NoDataError
+from bskywordle.features.crowd import gather
+from bskywordle.game.rules import feedback
+from bskywordle.game.words import allowed_words, is_original, word_index
+from bskywordle.models import clubs
+from bskywordle.models.prior import answer_prior
+from bskywordle.models.simulation import play_games
+from tests.samples import crowd as random_players
+
+PUZZLE = 1900
+PROBABLE = ["posterior", "xgboost"]
+
+
+def simulated(answer, size, seed=0):
+    return [record.share for record in bskywordle.simulate_crowd(PUZZLE, answer, size, seed)]
+
+
+@pytest.mark.parametrize("method", PROBABLE)
+def test_every_word_has_a_probability_and_they_sum_to_one(method):
+    result = decode(simulated("plumb", 3), method)
+    chances = [candidate.probability for candidate in result.candidates]
+    assert sorted(candidate.word for candidate in result.candidates) == sorted(allowed_words())
+    assert chances == sorted(chances, reverse=True)
+    assert sum(chances) == pytest.approx(1)
+    assert result.features["word"].to_list() == [c.word for c in result.candidates]
+
+
+def test_the_default_gives_probabilities_and_the_ranker_has_a_say():
+    shares = simulated("plumb", 3)
+    assert decode(shares).method in PROBABLE
+    assert decode(shares, "xgboost").probability != decode(shares, "posterior").probability
+
+
+def test_the_order_of_the_shares_does_not_matter():
+    shares = simulated("query", 12)
+    assert decode(shares).candidates[:50] == decode(shares[::-1]).candidates[:50]
+
+
+@pytest.mark.parametrize("answer", ["plumb", "fjord", "mommy"])
+def test_players_unlike_the_model_are_decoded(answer):
+    assert decode(random_players(PUZZLE, answer, 60)).answer == answer
+
+
+@pytest.mark.parametrize("answer", ["tizzy", "kefir", "squid"])
+def test_an_answer_off_the_original_list_is_found(answer):
+    assert not is_original()[word_index()[answer]]
+    assert decode(simulated(answer, 100)).answer == answer
+
+
+@pytest.mark.parametrize("rows", [("22222",), ("00000", "22222"), ("00000",) * 6])
+def test_one_empty_grid_gives_no_confidence(rows):
+    assert decode([Share(PUZZLE, rows)]).probability < 0.2
+
+
+@pytest.mark.parametrize("method", PROBABLE)
+def test_a_quarter_from_another_puzzle_is_reported_beside_the_answer(method):
+    result = decode(simulated("crane", 90) + simulated("fjord", 30), method)
+    assert (result.answer, result.second_answer.word) == ("crane", "fjord")
+    assert result.second_answer.fraction == pytest.approx(0.25, abs=0.08)
+
+
+@pytest.mark.parametrize("answer", ["usurp", "rugby", "crane"])
+def test_a_clean_crowd_has_no_second_answer(answer):
+    assert decode(simulated(answer, 300)).second_answer is None
+
+
+def test_one_foreign_grid_pasted_200_times_changes_nothing():
+    result = decode(simulated("crane", 100) + simulated("fjord", 1) * 200)
+    assert (result.answer, result.second_answer, result.grids_used) == ("crane", None, 300)
+
+
+def test_players_a_day_behind_are_found_though_their_word_is_used():
+    shares = simulated("crane", 90) + simulated("watch", 15)
+    result = decode(shares, past_answers={PUZZLE - 1: "watch"})
+    assert (result.answer, result.second_answer.word) == ("crane", "watch")
+
+
+@pytest.mark.parametrize("age", [1, 900])
+def test_a_repeated_answer_is_found(age):
+    assert decode(simulated("cigar", 40), past_answers={PUZZLE - age: "cigar"}).answer == "cigar"
+
+
+def test_neither_the_puzzles_own_answer_nor_a_later_one_is_looked_at():
+    shares = simulated("crane", 3)
+    told = decode(shares, past_answers={PUZZLE: "crane", PUZZLE + 1: "crank"})
+    assert told.candidates == decode(shares).candidates
+
+
+def test_the_prior_leaves_no_word_out_and_discounts_used_ones():
+    fresh, later = answer_prior(PUZZLE), answer_prior(PUZZLE, {100: "CIGAR"})
+    assert fresh.min() > 0
+    assert (fresh.sum(), later.sum()) == pytest.approx((1, 1))
+    assert 0 < later[word_index()["cigar"]] < fresh[word_index()["cigar"]]
+    assert fresh[~is_original()].sum() > 3 * answer_prior(300)[~is_original()].sum()
+
+
+def test_allowing_for_a_shared_opener_helps_a_league(monkeypatch):
+    def loss(answer, opener):
+        games = play_games([answer] * 10, seed=0, opener=opener)
+        shares = [Share(PUZZLE, tuple(feedback(word, answer) for word in game)) for game in games]
+        assert clubs.club_members(gather(shares)).all()
+        chance = next(c.probability for c in decode(shares).candidates if c.word == answer)
+        return -np.log(chance)
+
+    days = [("leash", "unzip"), ("crown", "vivid"), ("total", "flock"), ("stain", "nymph")]
+    allowing = sum(loss(*day) for day in days)
+    monkeypatch.setattr(clubs, "_TELLING_BONUS", np.inf)
+    assert allowing < sum(loss(*day) for day in days) / 2
+
+
+def test_explanations_name_the_patterns_and_words_that_matter():
+    shares = simulated("flown", 60)
+    separators = bskywordle.separating_patterns(shares, "flown", "blown")
+    assert [s.bits for s in separators] == sorted((s.bits for s in separators), reverse=True)
+    assert separators[0].bits > 3
+    for separator in separators:
+        assert separator.count == sum(share.rows.count(separator.pattern) for share in shares)
+        assert {feedback(word, "flown") for word in separator.guesses} == {separator.pattern}
+        painted = any(feedback(word, "blown") == separator.pattern for word in allowed_words())
+        assert separator.impossible is not painted
+    for share in shares[:10]:
+        reading = bskywordle.guesses_behind_grid(share, "flown")
+        assert tuple(feedback(word, "flown") for word in reading.guesses) == share.rows
+
+
+def test_an_impossible_row_has_no_guesses_behind_it():
+    assert bskywordle.guesses_behind_pattern("02222", "query") == []
+    assert bskywordle.guesses_behind_grid(Share(1, ("02222", "22222")), "query") is None
+    assert [g.word for g in bskywordle.guesses_behind_pattern("22220", "usurp")] == ["usury"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": "magic"}, "no method 'magic'"),
+        ({"pool": "deep"}, "no pool 'deep'"),
+        ({"effort": float("nan")}, "effort"),
+        ({"min_count": 0}, "minimum count"),
+    ],
+)
+def test_a_bad_option_is_named(options, message):
+    with pytest.raises(InputError, match=message):
+        decode(simulated("crane", 2), **options)
+
+
+def test_no_shares_or_two_puzzles_are_refused():
+    with pytest.raises(NoDataError):
+        decode([])
+    first, second = simulated("crane", 2)
+    with pytest.raises(InputError, match="2 puzzles"):
+        decode([first, replace(second, puzzle=7)])
