@@ -7,12 +7,12 @@ import bskywordle
 from bskywordle import Share, decode
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.features.crowd import gather
-from bskywordle.game.rules import feedback
-from bskywordle.game.words import allowed_words, is_original, word_index
+from bskywordle.game.patterns import PATTERNS, WIN
+from bskywordle.game.rules import feedback, feedback_codes, spell
+from bskywordle.game.words import allowed_words, is_original, word_index, word_letters
 from bskywordle.models import clubs
 from bskywordle.models.prior import answer_prior
 from bskywordle.models.simulation import play_games
-from tests.samples import crowd as random_players
 
 PUZZLE = 1900
 PROBABLE = ["posterior", "xgboost"]
@@ -43,9 +43,21 @@ def test_the_order_of_the_shares_does_not_matter():
     assert decode(shares).candidates[:50] == decode(shares[::-1]).candidates[:50]
 
 
-@pytest.mark.parametrize("answer", ["plumb", "fjord", "mommy"])
-def test_players_unlike_the_model_are_decoded(answer):
-    assert decode(random_players(PUZZLE, answer, 60)).answer == answer
+def robot(answer, rng):
+    """It plays any allowed word that fits its clues, however obscure."""
+    words, rows = word_letters(), []
+    while len(rows) < 6 and WIN not in rows:
+        guess = rng.choice(words, 1)
+        [[code]] = feedback_codes(guess, spell([answer]))
+        words = words[feedback_codes(guess, words)[0] == code]
+        rows.append(PATTERNS[code])
+    return Share(PUZZLE, tuple(rows))
+
+
+@pytest.mark.parametrize("answer", ["plumb", "clear", "bunch"])
+def test_players_unlike_the_model_are_not_written_off_as_junk(answer):
+    rng = np.random.default_rng(1)
+    assert decode([robot(answer, rng) for _ in range(300)]).answer == answer
 
 
 @pytest.mark.parametrize("answer", ["tizzy", "kefir", "squid"])
@@ -133,7 +145,8 @@ def test_explanations_name_the_patterns_and_words_that_matter():
 def test_an_impossible_row_has_no_guesses_behind_it():
     assert bskywordle.guesses_behind_pattern("02222", "query") == []
     assert bskywordle.guesses_behind_grid(Share(1, ("02222", "22222")), "query") is None
-    assert [g.word for g in bskywordle.guesses_behind_pattern("22220", "usurp")] == ["usury"]
+    behind = bskywordle.guesses_behind_pattern("22220", "usurp")
+    assert [guess.word for guess in behind] == ["usury", "usure"]
 
 
 @pytest.mark.parametrize(
