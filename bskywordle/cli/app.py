@@ -1,5 +1,7 @@
 """The `bskywordle` command: its subcommands, and the one place where errors become exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -113,7 +115,14 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
+def _spare_the_garbage_collector() -> None:
+    """Searching the libraries' objects as they load, and again at exit, is a third of a solve."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    _spare_the_garbage_collector()
     _prepare_streams()
     try:
         _run()

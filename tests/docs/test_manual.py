@@ -21,7 +21,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # arguments are only checked.
 NOT_RUN = re.compile(
     r"(solve|collect|prune|answers sync)(?!.*--offline)|dashboard|train|backtest(?!.*--from)"
-    r"|models (rebuild|use v)|.*--crowd today"
+    r"|models rebuild|.*--crowd today"
 )
 
 

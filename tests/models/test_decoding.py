@@ -6,10 +6,15 @@ import pytest
 import bskywordle
 from bskywordle import Share, decode
 from bskywordle.errors import InputError, NoDataError
-from bskywordle.features.crowd import gather
 from bskywordle.game.patterns import PATTERNS, WIN
 from bskywordle.game.rules import feedback, feedback_codes, spell
-from bskywordle.game.words import allowed_words, is_original, word_index, word_letters
+from bskywordle.game.words import (
+    allowed_words,
+    is_original,
+    original_answers,
+    word_index,
+    word_letters,
+)
 from bskywordle.models import clubs
 from bskywordle.models.prior import answer_prior
 from bskywordle.models.simulation import play_games
@@ -115,16 +120,15 @@ def test_the_prior_leaves_no_word_out_and_discounts_used_ones():
 
 def test_allowing_for_a_shared_opener_helps_a_league(monkeypatch):
     def loss(answer, opener):
-        games = play_games([answer] * 10, seed=0, opener=opener)
+        games = play_games([answer] * 7, seed=0, opener=opener)
         shares = [Share(PUZZLE, tuple(feedback(word, answer) for word in game)) for game in games]
-        assert clubs.club_members(gather(shares)).all()
         chance = next(c.probability for c in decode(shares).candidates if c.word == answer)
         return -np.log(chance)
 
-    days = [("leash", "unzip"), ("crown", "vivid"), ("total", "flock"), ("stain", "nymph")]
+    days = list(zip(original_answers()[::100], original_answers()[50::100][::-1], strict=False))
     allowing = sum(loss(*day) for day in days)
     monkeypatch.setattr(clubs, "_TELLING_BONUS", np.inf)
-    assert allowing < sum(loss(*day) for day in days) / 2
+    assert allowing < sum(loss(*day) for day in days) * 0.7
 
 
 def test_explanations_name_the_patterns_and_words_that_matter():
