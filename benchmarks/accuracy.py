@@ -4,15 +4,16 @@
 """
 
 import sys
-from collections import defaultdict
 from collections.abc import Sequence
 
 from benchmarks.corpus import corpus_folder
 from benchmarks.measure import report
+from bskywordle.dashboard.queries.models import pooled_bins
 from bskywordle.jobs.corpus import read_corpus
 from bskywordle.jobs.rebuilding import measure
 from bskywordle.models.cards import SHIPPED_FOLDER, read_card
 from bskywordle.models.reports import Score, shipped_measurements
+from bskywordle.models.scoring import calibration_error
 
 _TARGETS = {
     "reddit": {5: 78, 10: 95, 25: 99, 100: 100},
@@ -40,12 +41,7 @@ def main() -> None:
 
 
 def _report_pooled_calibration(scores: Sequence[Score]) -> None:
-    gaps: defaultdict[int, float] = defaultdict(float)
-    for part in (part for score in scores for part in score.bins):
-        gaps[min(int(10 * part.probability), 9)] += part.decodes * (
-            part.probability - part.accuracy
-        )
-    error = sum(map(abs, gaps.values())) / sum(score.decodes for score in scores)
+    error = calibration_error(pooled_bins(scores))
     report("real sets together, 5 and 10 grids, calibration error", round(error, 3), 0.05, "")
 
 

@@ -10,8 +10,7 @@ from bskywordle.jobs.sources import PAUSE_SECONDS
 from bskywordle.phrases import counted
 from bskywordle.store import Store
 from bskywordle.store.answers import load_answers, save_answers
-from bskywordle.store.lookups import unchecked_puzzles
-from bskywordle.store.solves import Solve, latest_solve
+from bskywordle.store.solves import Solve, latest_solve, unchecked_puzzles
 from bskywordle.terminal import notify, track, warn
 
 _CHECK_TRIES = 3  # The result is already stored, and the next run will ask again.

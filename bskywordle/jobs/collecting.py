@@ -15,7 +15,7 @@ from bskywordle.jobs.status_line import status_line
 from bskywordle.jobs.tally import Stop, Tally, keep
 from bskywordle.phrases import counted
 from bskywordle.store import Store
-from bskywordle.store.lookups import real_crowd_size
+from bskywordle.store.shares import real_crowd_size
 from bskywordle.terminal import notify
 
 if TYPE_CHECKING:

@@ -16,8 +16,7 @@ from bskywordle.jobs.sources import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.tally import Tally
 from bskywordle.phrases import counted
 from bskywordle.store import Store
-from bskywordle.store.lookups import stored_crowd
-from bskywordle.store.shares import load_crowd
+from bskywordle.store.shares import load_crowd, stored_crowd
 from bskywordle.store.solves import latest_solve
 from bskywordle.terminal import notify, warn
 

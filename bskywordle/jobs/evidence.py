@@ -5,8 +5,7 @@ import math
 from bskywordle.jobs.solving import Decoding, decode_with_history
 from bskywordle.phrases import counted, percent
 from bskywordle.store import Store
-from bskywordle.store.lookups import real_crowd_size
-from bskywordle.store.shares import load_crowd
+from bskywordle.store.shares import load_crowd, real_crowd_size
 from bskywordle.terminal import notify
 
 CERTAIN = 0.995

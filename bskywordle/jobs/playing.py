@@ -14,7 +14,7 @@ from bskywordle.game.shares import Share
 from bskywordle.play import Review, Turn, prior_from, puzzle_prior, review_game
 from bskywordle.store import Store
 from bskywordle.store.answers import answers_before, load_answers
-from bskywordle.store.lookups import stored_crowd
+from bskywordle.store.shares import stored_crowd
 
 
 @dataclass(frozen=True, slots=True)

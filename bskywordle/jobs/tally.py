@@ -11,8 +11,7 @@ from bskywordle.jobs.sources import Source
 from bskywordle.phrases import counted
 from bskywordle.store import Store, transaction
 from bskywordle.store.deletion import remember_deletions, remove_shares, was_deleted
-from bskywordle.store.lookups import has_share
-from bskywordle.store.shares import add_shares
+from bskywordle.store.shares import add_shares, has_share
 
 
 class Stop(StrEnum):

@@ -52,6 +52,21 @@ def crowd_sizes(store: Store, simulated: bool = False) -> dict[int, int]:
     return dict(rows.fetchall())
 
 
+def stored_crowd(store: Store, puzzle: int) -> tuple[list[Share], bool]:
+    """A puzzle's real shares or, failing those, its simulated ones, and whether they are those."""
+    real = load_crowd(store, puzzle)
+    return (real, False) if real else (load_crowd(store, puzzle, simulated=True), True)
+
+
+def has_share(store: Store, key: str) -> bool:
+    return store.execute("SELECT 1 FROM shares WHERE key = ?", (key,)).fetchone() is not None
+
+
+def real_crowd_size(store: Store, puzzle: int) -> int:
+    query = "SELECT count(*) FROM shares WHERE puzzle = ? AND simulated = 0"
+    return int(store.execute(query, (puzzle,)).fetchone()[0])
+
+
 def _to_row(record: ShareRecord) -> tuple[object, ...]:
     return (
         record.key,

@@ -100,6 +100,14 @@ def load_details(store: Store, solve: Solve) -> SolveDetails:
     return _to_details(row)
 
 
+def unchecked_puzzles(store: Store) -> list[int]:
+    """The solved puzzles whose answer is not known, newest first."""
+    rows = store.execute(
+        "SELECT puzzle FROM solves EXCEPT SELECT puzzle FROM answers ORDER BY puzzle DESC"
+    )
+    return [row["puzzle"] for row in rows]
+
+
 @row_reader
 def _to_details(row: sqlite3.Row) -> SolveDetails:
     return SolveDetails(*map(json.loads, row))

@@ -10,11 +10,11 @@ _BINS = 10
 
 
 def score_sets(backtest: Backtest) -> list[list[Score]]:
-    """The scores of each source, with its simulated crowds apart and after the real ones."""
+    """The scores of each source, most decodes first, and simulated crowds apart and last."""
     sets = defaultdict(list)
-    for score in sorted(backtest.scores, key=lambda score: score.simulated):
+    for score in backtest.scores:
         sets[score.source, score.simulated].append(score)
-    return list(sets.values())
+    return sorted(sets.values(), key=lambda one: (one[0].simulated, -sum(s.decodes for s in one)))
 
 
 def by_method(scores: Sequence[Score]) -> dict[str, list[Score]]:
