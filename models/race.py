@@ -11,7 +11,7 @@ import numpy as np
 
 from bskywordle.features.crowd import Crowd
 from bskywordle.models.clubs import Club, suspected_club
-from bskywordle.models.junk import excuses, grid_weights, mixed_with_junk
+from bskywordle.models.junk import grid_weights, mixed_with_junk
 from bskywordle.models.player.player import Player
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
@@ -99,7 +99,7 @@ def race(
             judged = _judged_as_club(club, runners, ratios, screened, heat.openers)
         else:
             judged = mixed_with_junk(ratios, weights[grids])
-        scores = _updated(scores, runners, judged - excuses(sample, runners))
+        scores = _updated(scores, runners, judged)
     return Evidence(scores, screened, float(weights.sum()), sample, starters, runners, ratios)
 
 

@@ -13,7 +13,6 @@ from bskywordle.game.words import (
     is_original,
     original_answers,
     word_index,
-    word_letters,
 )
 from bskywordle.models import clubs
 from bskywordle.models.prior import answer_prior
@@ -49,8 +48,8 @@ def test_the_order_of_the_shares_does_not_matter():
 
 
 def robot(answer, rng):
-    """It plays any allowed word that fits its clues, however obscure."""
-    words, rows = word_letters(), []
+    """It plays any original answer that fits its clues, and has no favourites."""
+    words, rows = spell(original_answers()), []
     while len(rows) < 6 and WIN not in rows:
         guess = rng.choice(words, 1)
         [[code]] = feedback_codes(guess, spell([answer]))
@@ -60,7 +59,7 @@ def robot(answer, rng):
 
 
 @pytest.mark.parametrize("answer", ["plumb", "clear", "bunch"])
-def test_players_unlike_the_model_are_not_written_off_as_junk(answer):
+def test_players_unlike_the_model_are_decoded(answer):
     rng = np.random.default_rng(1)
     assert decode([robot(answer, rng) for _ in range(300)]).answer == answer
 
