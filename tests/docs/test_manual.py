@@ -52,7 +52,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", filter(command_lines, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(command_lines, PAGES)], ids=lambda page: page.name)
 def test_the_commands_run(page, files, cli):
     for line in command_lines(page):
         words, stdin = shlex.split(line, comments=True), "quit\n"
