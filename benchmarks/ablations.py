@@ -89,7 +89,7 @@ def _recall(trials: Sequence[Trial]) -> str:
 
 
 def main() -> None:
-    puzzles = [p for p in held_out_puzzles() if p.source != "groups" or p.number >= 800]
+    puzzles = held_out_puzzles()
     sets = {
         (source, size): draw_trials([p for p in puzzles if p.source == source], {size: most}, 0)
         for (source, size), most in _SETS.items()

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 
 from benchmarks.corpus import corpus_folder
 from benchmarks.measure import report
-from bskywordle.dashboard.queries.models import pooled_bins
 from bskywordle.jobs.corpus import read_corpus
 from bskywordle.jobs.rebuilding import measure
 from bskywordle.models.cards import SHIPPED_FOLDER, read_card
 from bskywordle.models.reports import Score, shipped_measurements
-from bskywordle.models.scoring import calibration_error
+from bskywordle.models.scoring import calibration_error, pooled_bins
 
 _TARGETS = {
     "reddit": {5: 78, 10: 95, 25: 99, 100: 100},

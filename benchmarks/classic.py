@@ -3,11 +3,11 @@
 The original program, which is `rerank` on the original pool, gets 80-90% of such days.
 """
 
-import os
 import random
 import sys
 from pathlib import Path
 
+from benchmarks.corpus import corpus_folder
 from benchmarks.measure import report
 from bskywordle import decode
 from bskywordle.collectors.files.answers import read_answers
@@ -19,7 +19,7 @@ _DRAWS = 3
 
 
 def main() -> None:
-    folder = Path((sys.argv[1:] or [os.environ.get("BSKYWORDLE_CORPUS", "../shared/data")])[0])
+    folder = Path(sys.argv[1]) if sys.argv[1:] else corpus_folder()
     answers = {one.puzzle: one for one in read_answers(folder / "answers.csv", ReadReport())}
     days = read_crowds([folder / "reddit.jsonl.gz"]).records
     chance = random.Random(0)

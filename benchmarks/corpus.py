@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bskywordle.jobs.corpus import is_held_out, read_corpus
+from bskywordle.jobs.corpus import is_measured, read_corpus
 from bskywordle.models.puzzles import Puzzle
 
 
@@ -12,4 +12,4 @@ def corpus_folder() -> Path:
 
 
 def held_out_puzzles() -> list[Puzzle]:
-    return [puzzle for puzzle in read_corpus(corpus_folder()).puzzles if is_held_out(puzzle.number)]
+    return list(filter(is_measured, read_corpus(corpus_folder()).puzzles))

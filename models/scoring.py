@@ -1,7 +1,8 @@
 """From single decodes to accuracy, intervals, log loss and calibration."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,14 +86,28 @@ def accuracy_interval(verdicts: Sequence[Verdict]) -> tuple[float, float]:
 
 
 def calibration_bins(verdicts: Sequence[Verdict]) -> list[Bin]:
-    groups: dict[int, list[Verdict]] = {}
-    for verdict in verdicts:
-        if verdict.probability is not None:
-            groups.setdefault(min(int(verdict.probability * _BINS), _BINS - 1), []).append(verdict)
-    return [
-        Bin(len(group), sum(v.probability or 0 for v in group) / len(group), accuracy(group))
-        for _, group in sorted(groups.items())
-    ]
+    return _by_tenths(Bin(1, v.probability, v.right) for v in verdicts if v.probability is not None)
+
+
+def pooled_bins(scores: Sequence[Score]) -> list[Bin]:
+    """The calibration bins of several scores, joined."""
+    return _by_tenths(part for score in scores for part in score.bins)
+
+
+def _by_tenths(parts: Iterable[Bin]) -> list[Bin]:
+    tenths = defaultdict(list)
+    for part in parts:
+        tenths[min(int(part.probability * _BINS), _BINS - 1)].append(part)
+    return [_joined(tenth) for _, tenth in sorted(tenths.items())]
+
+
+def _joined(parts: Sequence[Bin]) -> Bin:
+    decodes = sum(part.decodes for part in parts)
+    return Bin(
+        decodes,
+        sum(part.probability * part.decodes for part in parts) / decodes,
+        sum(part.accuracy * part.decodes for part in parts) / decodes,
+    )
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:

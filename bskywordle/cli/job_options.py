@@ -1,8 +1,8 @@
-"""The options that `solve`, `collect`, `prune` and `answers sync` share."""
+"""The options that name puzzles and say where their shares come from."""
 
 import math
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,6 +28,17 @@ def named_puzzles(target: str, timezone: str | None = None) -> range:
     for name, puzzle in (("today", today), ("yesterday", today - 1)):
         target = re.sub(rf"\b{name}\b", str(puzzle), target, flags=re.IGNORECASE)
     return parse_puzzles(target)
+
+
+def from_option(meaning: str, panel: str | None = None) -> Any:
+    """`--from FILE`. The reader, not typer, says why a file cannot be read."""
+    return typer.Option(
+        "--from",
+        metavar="FILE",
+        readable=False,
+        help=f"{meaning} May be repeated.",
+        rich_help_panel=panel,
+    )
 
 
 Target = Annotated[

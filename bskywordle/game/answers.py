@@ -1,5 +1,6 @@
 """A puzzle's true answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -12,3 +13,7 @@ class Answer:
 
     def accepts(self, word: str) -> bool:
         return word in (self.word, self.alternative)
+
+
+def words_of(answers: Mapping[int, Answer]) -> dict[int, str]:
+    return {number: answer.word for number, answer in answers.items()}

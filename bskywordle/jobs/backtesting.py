@@ -7,8 +7,8 @@ from pathlib import Path
 from bskywordle.collectors.files.answers import read_answers
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import NoDataError
-from bskywordle.game.answers import Answer
-from bskywordle.jobs.known_puzzles import GET_ANSWERS, file_puzzles, stored_puzzles, words_of
+from bskywordle.game.answers import Answer, words_of
+from bskywordle.jobs.known_puzzles import GET_ANSWERS, file_puzzles, stored_puzzles
 from bskywordle.models.backtesting import backtest
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model

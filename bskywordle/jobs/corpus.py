@@ -38,12 +38,15 @@ def is_held_out(puzzle: int) -> bool:
     return puzzle % 9 in (2, 8)
 
 
+def is_measured(puzzle: Puzzle) -> bool:
+    too_early = puzzle.source == "groups" and puzzle.number < _FIRST_GROUP_PUZZLE
+    return is_held_out(puzzle.number) and not too_early
+
+
 def held_out_trials(corpus: Corpus, seed: int) -> list[Trial]:
     return [
         trial
-        for puzzle in corpus.puzzles
-        if is_held_out(puzzle.number)
-        and (puzzle.source != "groups" or puzzle.number >= _FIRST_GROUP_PUZZLE)
+        for puzzle in filter(is_measured, corpus.puzzles)
         for trial in draw_trials([puzzle], SETS[puzzle.source], seed)
     ]
 

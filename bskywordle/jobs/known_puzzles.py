@@ -31,7 +31,3 @@ def file_puzzles(path: Path, answers: Mapping[int, Answer], wanted: range | None
     crowds.commonest()  # A file with no shares is refused, with the reason.
     records = (record for number in list(crowds.records) for record in crowds.crowd(number).records)
     return group_puzzles(records, answers, path.name.partition(".")[0] or "file")
-
-
-def words_of(answers: Mapping[int, Answer]) -> dict[int, str]:
-    return {number: answer.word for number, answer in answers.items()}

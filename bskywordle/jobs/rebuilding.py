@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from bskywordle.folders import replacing
+from bskywordle.game.answers import words_of
 from bskywordle.jobs.corpus import Corpus, held_out_trials, is_for_fitting, read_corpus
-from bskywordle.jobs.known_puzzles import words_of
 from bskywordle.models.backtesting import backtest
 from bskywordle.models.building import build_model
 from bskywordle.models.cards import SHIPPED

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from bskywordle.errors import NoDataError
-from bskywordle.jobs.known_puzzles import GET_ANSWERS, stored_puzzles, words_of
+from bskywordle.game.answers import words_of
+from bskywordle.jobs.known_puzzles import GET_ANSWERS, stored_puzzles
 from bskywordle.models.cards import SHIPPED
 from bskywordle.models.model_files import as_saved, save_model
 from bskywordle.models.puzzles import Puzzle

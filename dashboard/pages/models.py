@@ -8,12 +8,13 @@ from dash.development.base_component import Component
 from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.figures.models import accuracy_figure, calibration_figure
 from bskywordle.dashboard.glossary import METHODS, SETS, Term, feature_term
-from bskywordle.dashboard.queries.models import by_method, pooled_bins, score_sets
+from bskywordle.dashboard.queries.models import by_method, score_sets
 from bskywordle.dashboard.queries.revision import stored_revision
 from bskywordle.dashboard.visit import Visit
 from bskywordle.models.cards import ModelCard
 from bskywordle.models.registry import current_version, model_cards, versions
 from bskywordle.models.reports import Backtest, Score, shipped_measurements, to_backtest
+from bskywordle.models.scoring import pooled_bins
 from bskywordle.phrases import counted
 from bskywordle.store import open_store
 from bskywordle.store.backtests import latest_backtest

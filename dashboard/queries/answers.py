@@ -1,6 +1,7 @@
 """The past answers that may shape a decode or a piece of advice."""
 
 from bskywordle.dashboard.visit import Visit
+from bskywordle.game.answers import words_of
 from bskywordle.store import open_store
 from bskywordle.store.answers import load_answers
 
@@ -11,4 +12,4 @@ def known_answers(visit: Visit) -> dict[int, str]:
         return {}
     with open_store(visit.home) as store:
         answers = load_answers(store)
-    return visit.spoilers.allowed({puzzle: answer.word for puzzle, answer in answers.items()})
+    return visit.spoilers.allowed(words_of(answers))

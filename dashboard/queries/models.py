@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bskywordle.dashboard.glossary import METHODS
-from bskywordle.models.reports import Backtest, Bin, Score
-
-_BINS = 10
+from bskywordle.models.reports import Backtest, Score
 
 
 def score_sets(backtest: Backtest) -> list[list[Score]]:
@@ -22,20 +20,3 @@ def by_method(scores: Sequence[Score]) -> dict[str, list[Score]]:
     ordered = sorted(scores, key=lambda score: score.grids)
     found = {method: [score for score in ordered if score.method == method] for method in METHODS}
     return {method: some for method, some in found.items() if some}
-
-
-def pooled_bins(scores: Sequence[Score]) -> list[Bin]:
-    """The calibration bins of crowds of every size, joined."""
-    tenths = defaultdict(list)
-    for part in (part for score in scores for part in score.bins):
-        tenths[min(int(part.probability * _BINS), _BINS - 1)].append(part)
-    return [_joined(parts) for _, parts in sorted(tenths.items())]
-
-
-def _joined(parts: Sequence[Bin]) -> Bin:
-    decodes = sum(part.decodes for part in parts)
-    return Bin(
-        decodes,
-        sum(part.probability * part.decodes for part in parts) / decodes,
-        sum(part.accuracy * part.decodes for part in parts) / decodes,
-    )

@@ -6,12 +6,11 @@ import numpy as np
 from scipy import optimize, special
 
 from bskywordle.models.calibration import Calibration
-from bskywordle.models.fitting.cases import Cases
+from bskywordle.models.fitting.cases import BLUNDER, Cases
 from bskywordle.models.player.policy import Floats
 
 _PENALTY = 50.0  # Keeps a few decodes from moving it far.
 _BOUNDS = ((0.05, 2.0), (0.0, 0.9), (0.1, 2.0))
-_BLUNDER = np.log(1e-5)  # A word lost in an early heat says nothing about the finalists' odds.
 
 
 def fit_calibration(cases: Cases, start: Calibration) -> Calibration:
@@ -20,7 +19,7 @@ def fit_calibration(cases: Cases, start: Calibration) -> Calibration:
 
     def loss(point: Floats) -> float:
         truth, words = cases.log_odds(Calibration(*point))
-        logs = np.logaddexp(truth - special.logsumexp(words, axis=1), _BLUNDER)
+        logs = np.logaddexp(truth - special.logsumexp(words, axis=1), BLUNDER)
         return float(_PENALTY * ((point - origin) ** 2).sum() / 2 - logs.sum())
 
     found = optimize.minimize(loss, origin, bounds=_BOUNDS)

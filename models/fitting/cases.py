@@ -15,6 +15,8 @@ from bskywordle.models.player.policy import Floats
 from bskywordle.models.puzzles import Trial
 from bskywordle.models.ranker import CONTENDERS
 
+BLUNDER = np.log(1e-5)
+"""A floor on a log probability: a word lost in an early heat says nothing of the rest."""
 _SINGLY = 2 * CONTENDERS
 _BANDS = 80
 

@@ -8,7 +8,7 @@ import xgboost
 from scipy import optimize
 
 from bskywordle.models.calibration import Calibration, normalised
-from bskywordle.models.fitting.cases import Cases
+from bskywordle.models.fitting.cases import BLUNDER, Cases
 from bskywordle.models.player.playing import Indices
 from bskywordle.models.player.policy import Floats
 from bskywordle.models.ranker import CONTENDERS, RANKER_INPUTS, Ranker
@@ -17,7 +17,6 @@ FOLDS = 4
 _MOST_ROUNDS = 600
 _PATIENCE = 40
 _TEMPERATURES = (0.7, 1.6)
-_BLUNDER = np.log(1e-5)
 _DIRECTIONS = {
     "screen": 1,
     "norm_score": 1,
@@ -107,7 +106,7 @@ def _log_loss(margins: Floats, rows: xgboost.DMatrix) -> tuple[str, float]:
 
 
 def _mean_loss(odds: Floats, places: Indices) -> float:
-    return -float(np.logaddexp(normalised(odds)[np.arange(len(odds)), places], _BLUNDER).mean())
+    return -float(np.logaddexp(normalised(odds)[np.arange(len(odds)), places], BLUNDER).mean())
 
 
 def _temperature(odds: Floats, places: Indices) -> float:

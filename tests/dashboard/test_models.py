@@ -4,11 +4,11 @@ from dataclasses import asdict, replace
 import pytest
 from playwright.sync_api import expect
 
-from bskywordle.dashboard.queries.models import pooled_bins
 from bskywordle.models.cards import SHIPPED_FOLDER, read_card, write_card
 from bskywordle.models.registry import folder_of, use_model
 from bskywordle.models.reports import Bin, shipped_measurements
 from bskywordle.models.retraining import Comparison, Figures
+from bskywordle.models.scoring import pooled_bins
 from bskywordle.store.backtests import save_backtest
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from bskywordle.cli.job_options import from_option
 from bskywordle.cli.output import JsonFlag
 from bskywordle.cli.play_options import HardFlag, one_puzzle
 
@@ -100,13 +101,7 @@ def assist(
     ] = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--from",
-            metavar="FILE",
-            readable=False,
-            help="Take the crowd from this file. May be repeated.",
-            rich_help_panel=_CROWD,
-        ),
+        from_option("Take the crowd from this file.", _CROWD),
     ] = None,
     hint: Annotated[
         bool,

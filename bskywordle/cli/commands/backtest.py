@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import PUZZLES
+from bskywordle.cli.job_options import PUZZLES, from_option
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.models.methods import Method
 
@@ -27,12 +27,7 @@ def backtest(
     ] = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--from",
-            metavar="FILE",
-            readable=False,
-            help="Replay this file, not the store. May be repeated.",
-        ),
+        from_option("Replay this file, not the store."),
     ] = None,
     answers: Annotated[
         Path | None,

@@ -32,12 +32,7 @@ def solve(
     target: shared.Target = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--from",
-            metavar="FILE",
-            readable=False,
-            help="Decode this file's shares alone; - is standard input. May be repeated.",
-        ),
+        shared.from_option("Decode this file's shares alone; - is standard input."),
     ] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Use no network.")] = False,
     source: shared.SourceOption = Source.AUTO,
