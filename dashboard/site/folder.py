@@ -51,7 +51,6 @@ def write_site(folder: Path, files: Sequence[SiteFile]) -> Changes:
                 after, written = _prepare(folder, work / "new", files, before)
                 removed = [name for name in before if name not in after]
                 removed = [name for name in removed if (folder / name).is_file()]
-                # The manifest goes first: after a kill, its digests show which files are missing.
                 _apply(folder, work, [MANIFEST] * (after != before) + written, removed)
     except OSError as error:
         raise StorageError(
@@ -128,18 +127,22 @@ def _digest_on_disk(folder: Path, name: str, ours: Mapping[str, object]) -> str 
 
 
 def _apply(folder: Path, work: Path, written: Sequence[str], removed: Sequence[str]) -> None:
-    """Move the new files in and remove the stale ones. On any failure, put the old ones back."""
+    """Remove the stale files and move the new ones in. On any failure, put the old ones back.
+
+    The manifest changes between the two, so after a kill it still lists every file that is ours,
+    and its digests show which are out of date.
+    """
     old, started = work / "old", []
     for name in (*written, *removed):
         if (folder / name).exists():
             shutil.copy2(folder / name, _with_parent(old / name))
     try:
-        for name in written:
-            started.append(name)
-            (work / "new" / name).replace(_with_parent(folder / name))
         for name in removed:
             started.append(name)
             (folder / name).unlink()
+        for name in written:
+            started.append(name)
+            (work / "new" / name).replace(_with_parent(folder / name))
     except BaseException:
         for name in reversed(started):
             with suppress(OSError):  # The file that failed has not changed.

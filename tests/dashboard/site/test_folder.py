@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,29 @@ def test_a_failure_while_files_are_moved_in_puts_the_old_ones_back(site, monkeyp
     with pytest.raises(StorageError, match="No space left"):
         write_site(site, files(SECOND))
     assert contents(site) == before
+
+
+def test_a_kill_at_any_step_is_put_right_by_the_next_run(site, monkeypatch, tmp_path):
+    killed = []
+
+    def after_a_copy(step):
+        def run(*paths):
+            killed.append(shutil.copytree(site, tmp_path / f"killed-{len(killed)}"))
+            return step(*paths)
+
+        return run
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", after_a_copy(Path.replace))
+        patch.setattr(Path, "unlink", after_a_copy(Path.unlink))
+        write_site(site, files(SECOND))
+    assert len(killed) >= 5
+    for at, folder in enumerate(killed):
+        for wanted in (FIRST, SECOND):
+            copy = shutil.copytree(folder, tmp_path / f"copy-{at}-{len(wanted['puzzle/1.html'])}")
+            write_site(copy, files(wanted))
+            pages = {p.relative_to(copy).as_posix(): p.read_text() for p in copy.rglob("*.html")}
+            assert pages == wanted
 
 
 def test_what_a_killed_first_run_left_is_cleared(tmp_path):
