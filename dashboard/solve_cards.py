@@ -11,7 +11,6 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.glossary import FEATURES, feature_term
 from bskywordle.dashboard.queries.history import SolveSummary
 from bskywordle.dashboard.queries.puzzle import MAX_CANDIDATES, SolveView
-from bskywordle.dashboard.spoilers import reveal_token
 from bskywordle.dashboard.tiles import (
     hidden_tiles,
     pattern_tiles,
@@ -25,6 +24,7 @@ from bskywordle.game.calendar import is_live
 from bskywordle.game.shares import REJECTION_MEANINGS, Share
 from bskywordle.jobs.record import accuracy_of
 from bskywordle.jobs.solve.grades import Grade
+from bskywordle.jobs.spoilers import reveal_token
 from bskywordle.models.explaining import MASKED, GridReading
 from bskywordle.models.result import MISFIT_CAUSES, SURE
 from bskywordle.phrases import counted, percent, small_percent

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from bskywordle.dashboard.spoilers import reveal_token
 from bskywordle.dashboard.widgets import Child, attributes, link
 from bskywordle.game.patterns import WIN, WORD_LENGTH
+from bskywordle.jobs.spoilers import reveal_token
 from bskywordle.models.explaining import MASKED
 
 COLOURS = {"0": "grey", "1": "yellow", "2": "green"}

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import flask
 
-from bskywordle.dashboard.spoilers import Spoilers
 from bskywordle.errors import InputError
+from bskywordle.jobs.spoilers import Spoilers
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -62,9 +62,15 @@ def current_visit(path: str | None = None, search: str | None = None) -> Visit:
         home=flask.current_app.config[HOME_SETTING],
         path="/" + f"{path or ''}/".removeprefix(prefix).strip("/"),
         parameters=dict(parse_qsl((search or "").removeprefix("?"))),
-        spoilers=Spoilers.from_cookies(flask.request.cookies),
+        spoilers=read_spoilers(flask.request.cookies),
         demo=flask.current_app.config[DEMO_SETTING],
     )
+
+
+def read_spoilers(cookies: Mapping[str, str]) -> Spoilers:
+    """assets/settings.js writes these. They are not in the URL, so a shared link spoils nothing."""
+    revealed = frozenset(cookies.get("bskywordle-revealed", "").split("."))
+    return Spoilers(cookies.get("bskywordle-hide") == "on", revealed)
 
 
 def puzzle_url(puzzle: int, simulated: bool) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bskywordle.dashboard.queries.history import SolveSummary, to_summary
-from bskywordle.dashboard.spoilers import Spoilers
 from bskywordle.features.classic import impossible_patterns
 from bskywordle.features.crowd import gather
 from bskywordle.game.shares import Share
@@ -16,6 +15,7 @@ from bskywordle.jobs.solve.replay import (
     solved_shares,
     stored_inputs,
 )
+from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.models.explaining import (
     MASKED,
     GridReading,

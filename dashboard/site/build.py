@@ -20,10 +20,10 @@ from bskywordle.dashboard.shell import NAME, frame, navigation
 from bskywordle.dashboard.site.folder import Changes, SiteFile, digest, write_site
 from bskywordle.dashboard.site.markup import to_html
 from bskywordle.dashboard.solve_cards import record_sentence, solve_sentence
-from bskywordle.dashboard.spoilers import Spoilers
 from bskywordle.dashboard.visit import Visit, puzzle_url
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.jobs.export import Contents, Format, export
+from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.store import Store, open_store
 from bskywordle.version import VERSION
 

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from bskywordle.dashboard.queries.stored import known_answers
-from bskywordle.dashboard.spoilers import Spoilers
-from bskywordle.dashboard.visit import Visit
+from bskywordle.dashboard.visit import Visit, read_spoilers
 from bskywordle.game.calendar import newest_puzzle
+from bskywordle.jobs.spoilers import Spoilers
 from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result, day_details, pasted
 from tests.dashboard.rendering import replay_frames, show, texts
 from tests.store.made_up import offensive_word
@@ -137,7 +137,7 @@ def test_a_hidden_answer_shapes_no_advice(store, home):
 
 def test_asking_for_one_answer_is_not_asking_for_another():
     newest = newest_puzzle()
-    spoilers = Spoilers.from_cookies({"bskywordle-revealed": f"s{newest}.r7"})
+    spoilers = read_spoilers({"bskywordle-revealed": f"s{newest}.r7"})
     assert not spoilers.hides(newest, simulated=True)
     assert spoilers.hides(newest)
     assert not spoilers.hides(newest - 3)
