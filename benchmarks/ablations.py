@@ -7,7 +7,6 @@ the true answer reaches the first and the last round of successive halving.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 
@@ -51,8 +50,9 @@ def _flat_prior(trial: Trial) -> Floats:
 
 
 def _no_shared_opener(trial: Trial) -> Floats:
-    with patch("bskywordle.models.posterior.halving.possible_shared_opener", return_value=None):
-        return _posterior(_decoder(trial))
+    decoder = _decoder(trial)
+    decoder.suspected_opener = None
+    return _posterior(decoder)
 
 
 def _screen_alone(trial: Trial) -> Floats:

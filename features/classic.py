@@ -10,11 +10,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from bskywordle.features.crowd import Crowd
-from bskywordle.features.tables import frequency_mass, possible_patterns
-from bskywordle.game.cache import release_memory
+from bskywordle.features.tables import english_frequency, frequency_mass, possible_patterns
 from bskywordle.game.patterns import PATTERNS, WIN_CODE
-from bskywordle.game.tables import english_frequency
 from bskywordle.game.words import allowed_words, word_index
+from bskywordle.table_cache import release_memory
 
 CLASSIC_FEATURES = {
     "norm_score": "high",

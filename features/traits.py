@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bskywordle.game.tables import english_frequency
+from bskywordle.features.tables import english_frequency
 from bskywordle.game.words import allowed_words, is_original, original_answers
 
 _UNSEEN_FREQUENCY = 3e-9

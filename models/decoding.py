@@ -1,6 +1,6 @@
 """`decode`: one crowd in, a ranking out. It touches neither network nor store."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -23,10 +23,11 @@ from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.methods import Method, Pool
 from bskywordle.models.model import Model
-from bskywordle.models.posterior import misfit
 from bskywordle.models.posterior.halving import Evidence, successive_halving
 from bskywordle.models.posterior.likelihood import Likelihood
+from bskywordle.models.posterior.misfit import misfit_odds
 from bskywordle.models.posterior.second_answer import Split, find_split, second_prior, with_split
+from bskywordle.models.posterior.shared_opener import SharedOpener, suspect_shared_opener
 from bskywordle.models.ranker import CONTENDERS, ranker_inputs
 from bskywordle.models.result import Candidate, Result, SecondAnswer
 from bskywordle.models.xgboost_library import usable_method
@@ -53,7 +54,7 @@ class Decoder:
 
     @cached_property
     def log_prior(self) -> Floats:
-        return np.log(self.model.odds.prior(self.crowd.puzzle, self.past_answers))
+        return np.log(self.model.prior.chances(self.crowd.puzzle, self.past_answers))
 
     @cached_property
     def classic(self) -> pl.DataFrame:
@@ -70,17 +71,23 @@ class Decoder:
         return Likelihood.of(self.crowd, self.model, self.habits)
 
     @cached_property
+    def suspected_opener(self) -> SharedOpener | None:
+        return suspect_shared_opener(self.likelihood, self.log_prior)
+
+    def shared_opener_under(self, answer: int) -> int | None:
+        """The opener that many of the crowd agreed on, if that word is the answer and they did."""
+        return self.suspected_opener.likeliest(answer) if self.suspected_opener else None
+
+    @cached_property
     def shared_opener(self) -> int | None:
-        """The opener that many of the crowd agreed on, if the leading word is the answer."""
-        shared = self._one_answer.shared
-        return shared.likeliest(self._leader) if shared else None
+        return self.shared_opener_under(self._one_answer.leader)
 
     @cached_property
     def split(self) -> Split | None:
         if self.shared_opener is not None:
             return None
         prior = second_prior(self.log_prior, self.crowd.puzzle, self.past_answers or {})
-        return find_split(self.likelihood, self._one_answer, self._leader, prior)
+        return find_split(self.likelihood, self._one_answer, prior)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -89,31 +96,9 @@ class Decoder:
     @cached_property
     def misfit_odds(self) -> dict[str, float]:
         """The log odds of each hypothesis in which no allowed word explains the crowd."""
-        evidence, leader, opener = self._one_answer, self._leader, self.shared_opener
-        shared = None if opener is None else evidence.shared
-        sample = self.likelihood.head(min(misfit.MAX_GRIDS, int(evidence.grids)))
-        sample = shared.likelihood if shared else sample
-
-        def ratios(grids: Likelihood) -> Floats:
-            if shared:
-                agreeing = replace(shared, likelihood=grids)
-                return agreeing.ratios_by_row(leader, opener, misfit.PARTICLES)[:, -1]
-            return np.asarray(grids.ratios(np.array([leader]), misfit.PARTICLES)[0])
-
-        def explanations() -> Iterator[misfit.Explanation]:
-            yield misfit.Explanation(ratios(sample))
-            if self.split:
-                second = self.log_prior[self.split.words[1]] + misfit.LOG_TWO_ANSWERS
-                yield misfit.Explanation(self.split.ratios[: len(sample)], second)
-            yield misfit.Explanation(
-                ratios(misfit.with_plain_players(sample)),
-                misfit.LOG_PLAIN_PLAYERS,
-                misfit.LOG_MISSED_WITH_PLAIN_PLAYERS,
-            )
-
-        gaps = evidence.log_likelihood - evidence.log_likelihood[leader]
-        agreed = shared.members if shared else np.zeros(len(sample), dtype=np.bool_)
-        return misfit.log_odds(sample, explanations(), gaps, self.log_prior, agreed)
+        shared, opener = self.suspected_opener, self.shared_opener
+        agreement = (shared, opener) if shared and opener is not None else None
+        return misfit_odds(self.likelihood, self._one_answer, self.log_prior, agreement, self.split)
 
     @cached_property
     def log_fit(self) -> float:
@@ -154,7 +139,7 @@ class Decoder:
     def _in_pool(self) -> NDArray[np.bool_]:
         if self.pool is Pool.ORIGINAL:
             return is_original()
-        appeal = np.where(is_original(), np.inf, self.model.odds.appeal)
+        appeal = np.where(is_original(), np.inf, self.model.prior.appeal)
         mask = np.full(len(appeal), self.pool is Pool.ALL)
         mask[top_k(appeal, _LIKELY_POOL_SIZE)] = True
         return mask
@@ -172,12 +157,8 @@ class Decoder:
     def _one_answer(self) -> Evidence:
         score = np.where(self._in_pool, self._without_copies["norm_score"].to_numpy(), -np.inf)
         extra = top_k(score, _CLASSIC_LEADERS)
-        return successive_halving(self.likelihood, self.log_prior, extra, self.effort)
-
-    @cached_property
-    def _leader(self) -> int:
-        finalists, standing = self._one_answer.finalists, self._one_answer.log_likelihood
-        return int(finalists[(standing + self.log_prior)[finalists].argmax()])
+        shared = self.suspected_opener
+        return successive_halving(self.likelihood, shared, self.log_prior, extra, self.effort)
 
 
 def decode(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -20,13 +20,12 @@ from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, index_of, word_letters
 from bskywordle.models.arguments import checked_model
 from bskywordle.models.classic import rank_by_score
-from bskywordle.models.decoding import decode
+from bskywordle.models.decoding import Decoder, decode
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.model import Model
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import STRAY_FRACTIONS
-from bskywordle.models.posterior.shared_opener import possible_shared_opener
 from bskywordle.models.result import Result
 
 _MAX_GRIDS = 300
@@ -61,7 +60,7 @@ class Separator:
 
 
 @dataclass(frozen=True, slots=True)
-class GridReading:
+class LikelyGame:
     guesses: tuple[str, ...]
     """One likely game, a word for each row."""
     rows: tuple[tuple[Guess, ...], ...]
@@ -82,7 +81,7 @@ class KnownOpener:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Leaders:
     """The leaders after the first `grids` shares, best first."""
 
     grids: int
@@ -100,23 +99,25 @@ def separating_patterns(
     model: Model | None = None,
     *,
     habits: Mapping[str, Habit] | None = None,
+    past_answers: Mapping[int, str] | None = None,
 ) -> list[Separator]:
     """The patterns that most favour `winner` over `rival`, strongest first.
 
     A row is judged given the rows above it. A large crowd is judged by a sample, scaled up.
     """
     model, shares = checked_model(model), checked_shares(shares)
-    crowd = crowd_with_regulars(shares, habits)
-    pair = index_of(winner), index_of(rival)
-    likelihood = Likelihood.of(crowd, model, habits or {})
-    sample, ratios = _ratios_by_row(likelihood, pair)
+    crowd, pair = crowd_with_regulars(shares, habits), (index_of(winner), index_of(rival))
+    decoder = Decoder(crowd, model, past_answers, habits=habits or {})
+    openers = [decoder.shared_opener_under(word) for word in pair]
+    sample, ratios = _ratios_by_row(decoder, pair, openers)
     ours, theirs = np.log2((1 - STRAY_FRACTIONS[0]) * ratios + STRAY_FRACTIONS[0])
-    by_row = np.diff(ours - theirs, prepend=0) * len(likelihood) / len(sample)
+    by_row = np.diff(ours - theirs, prepend=0) * len(crowd.rows) / len(sample)
     bits = np.bincount(sample.crowd.rows.ravel(), by_row.ravel(), PATTERN_COUNT)[:WIN_CODE]
     seen, possible = crowd.row_counts(), possible_patterns()
     strongest = top_k(np.asarray(bits, dtype=np.float64), count)
     patterns = [PATTERNS[code] for code in strongest]
-    guesses = guesses_behind_patterns(patterns, winner, 3, model, crowd=shares)
+    opener = None if openers[0] is None else allowed_words()[openers[0]]
+    guesses = guesses_behind_patterns(patterns, winner, 3, model, crowd=shares, opener=opener)
     return [
         Separator(
             pattern=PATTERNS[code],
@@ -130,15 +131,15 @@ def separating_patterns(
     ]
 
 
-def _ratios_by_row(likelihood: Likelihood, pair: tuple[int, int]) -> tuple[Likelihood, Floats]:
-    """A sample, and its ratios as [word, grid, row]. Each word has its likeliest shared opener."""
-    if shared := possible_shared_opener(likelihood):
-        openers = [shared.likeliest(word) for word in pair]
-        if openers != [None, None]:
-            particles = _PARTICLES_TO_COMPARE // len(shared.likelihood)
-            both = zip(pair, openers, strict=True)
-            return shared.likelihood, np.array([shared.ratios_by_row(*w, particles) for w in both])
-    sample = likelihood.head(_MAX_GRIDS)
+def _ratios_by_row(
+    decoder: Decoder, pair: tuple[int, int], openers: Sequence[int | None]
+) -> tuple[Likelihood, Floats]:
+    """A sample, and its ratios as [word, grid, row]. Each word has its own shared opener."""
+    if (shared := decoder.suspected_opener) and openers != [None, None]:
+        particles = _PARTICLES_TO_COMPARE // len(shared.likelihood)
+        both = zip(pair, openers, strict=True)
+        return shared.likelihood, np.array([shared.ratios_by_row(*w, particles) for w in both])
+    sample = decoder.likelihood.head(_MAX_GRIDS)
     return sample, sample.ratios_by_row(np.array(pair), _PARTICLES_TO_COMPARE // len(sample))
 
 
@@ -156,21 +157,21 @@ def guesses_behind_patterns(
     model: Model | None = None,
     *,
     crowd: Iterable[Share] = (),
+    opener: str | None = None,
 ) -> dict[str, list[Guess]]:
     """`guesses_behind_pattern` for many patterns at the price of one.
 
-    With the `crowd`, an opener that it agreed on is taken to be behind the first rows that it fits.
+    The `opener` that a `crowd` shared is taken to be behind the first rows that it fits.
     """
     if unknown := [pattern for pattern in patterns if pattern not in CODES]:
         raise InputError(f"{unknown[0]!r:.40} is no pattern. Give five tiles, such as '01200'.")
     model, earned = checked_model(model), _earned(answer)
     later = np.exp(model.screen.guesses[1])
     weights = model.openers / model.openers.sum() + later / later.sum()
-    shares = tuple(checked_shares(crowd))
-    if (opener := _agreed_opener(shares, index_of(answer), model)) is not None:
-        seen, code = gather(shares), earned[opener]
+    if opener:
+        seen, code = gather(crowd), earned[index_of(opener)]
         first, anywhere = seen.row_counts(slice(1))[code], seen.row_counts()[code]
-        weights[opener] += weights[earned == code].sum() * first / (anywhere - first + 1)
+        weights[index_of(opener)] += weights[earned == code].sum() * first / (anywhere - first + 1)
     return {
         pattern: _likeliest(words, weights[words], count, index_of(answer))
         for pattern in patterns
@@ -186,19 +187,23 @@ def guesses_behind_grid(
     *,
     crowd: Iterable[Share] = (),
     habits: Mapping[str, Habit] | None = None,
-) -> GridReading | None:
+    opener: str | None = None,
+) -> LikelyGame | None:
     """The words that a person probably played. None, if the grid does not fit `answer`.
 
-    With the share's `crowd`, it allows for an opener that the crowd agreed on. With `habits`,
-    it allows for those of the share's player.
+    It allows for the `habits` of the share's player, and for a shared `opener`: a result's
+    `shared_opener`, or the one that the decoder finds in the share's `crowd`.
     """
     model, target = checked_model(model), index_of(answer)
     alone = crowd_with_regulars([share], habits)
     policy = Likelihood.of(alone, model, habits or {}).policies.get(0)
     follow = partial(model.player.histories, alone, target, _PARTICLES_TO_READ, policy=policy)
-    opener = _agreed_opener(tuple(checked_shares(crowd)), target, model)
-    agreed = opener is not None and _earned(answer)[opener] == alone.rows[0, 0]
-    histories, chances = follow(opener=opener if agreed else None)
+    first = index_of(opener) if opener else None
+    if first is None and (shares := checked_shares(crowd)):
+        decoder = Decoder(crowd_with_regulars(shares, habits), model, habits=habits or {})
+        first = decoder.shared_opener_under(target)
+    agreed = first is not None and _earned(answer)[first] == alone.rows[0, 0]
+    histories, chances = follow(opener=first if agreed else None)
     if agreed and not len(chances):
         histories, chances = follow()
     if not len(chances):
@@ -212,23 +217,14 @@ def guesses_behind_grid(
     chances = chances * 1e-3 ** (np.diff(np.sort(histories)) == 0).sum(axis=1)
     for words in histories.T:
         chances = chances * (words == np.bincount(words, chances).argmax())
-    return GridReading(tuple(_shown(word, target) for word in histories[chances.argmax()]), rows)
+    return LikelyGame(tuple(_shown(word, target) for word in histories[chances.argmax()]), rows)
 
 
 def agreed_opener(shares: Iterable[Share], answer: str, model: Model | None = None) -> str | None:
     """The opener that many of the crowd agreed on, if `answer` is the answer and they did."""
     target = index_of(answer)
-    opener = _agreed_opener(tuple(checked_shares(shares)), target, checked_model(model))
+    opener = Decoder(gather(shares), checked_model(model)).shared_opener_under(target)
     return None if opener is None else _shown(opener, target)
-
-
-@lru_cache(maxsize=4)
-def _agreed_opener(shares: tuple[Share, ...], answer: int, model: Model) -> int | None:
-    """Kept, because each grid of a crowd asks for it."""
-    if not shares:
-        return None
-    shared = possible_shared_opener(Likelihood.of(gather(shares), model, {}))
-    return shared.likeliest(answer) if shared else None
 
 
 def known_openers(
@@ -295,9 +291,9 @@ def leaders_as_evidence_arrives(
     steps: int = 12,
     count: int = 8,
     *,
-    final: Standing | None = None,
+    final: Leaders | None = None,
     **options: Any,
-) -> list[Standing]:
+) -> list[Leaders]:
     """Standings at up to `steps` crowd sizes, closest together at the start.
 
     `options` are those of `decode`. The last standing is the full decode, or `final` if that is
@@ -305,22 +301,25 @@ def leaders_as_evidence_arrives(
     """
     *sizes, last = np.unique(np.geomspace(1, max(len(shares), 1), steps).round().astype(int))
 
-    def at(size: int, effort: float) -> Standing:
+    def at(size: int, effort: float) -> Leaders:
         result = decode(
             shares[:size], past_answers=past_answers, model=model, effort=effort, **options
         )
-        return standing_of(result, count)
+        return leaders_of(result, count)
 
     return [*(at(size, _QUICK_EFFORT) for size in sizes), final or at(last, 1.0)]
 
 
-def standing_of(result: Result, count: int) -> Standing:
+def leaders_of(result: Result, count: int) -> Leaders:
     leaders = result.leaders(count)
     if result.probability is None:
-        return Standing(result.grids_used, {row["word"]: row["norm_score"] for row in leaders}, {})
+        return Leaders(result.grids_used, {row["word"]: row["norm_score"] for row in leaders}, {})
     scored = rank_by_score(result.features).select("word", "norm_score").iter_rows()
-    return Standing(
+    return Leaders(
         result.grids_used,
         dict(islice((pair for pair in scored if not is_offensive(pair[0])), count)),
         {row["word"]: row["probability"] for row in leaders},
     )
+
+
+GridReading, Standing, standing_of = LikelyGame, Leaders, leaders_of

@@ -14,17 +14,34 @@ from bskywordle.game.patterns import WIN
 from bskywordle.game.shares import Share
 from bskywordle.models.habits.parameters import HabitParameters
 from bskywordle.models.methods import Method
-from bskywordle.models.player.player import Player
-from bskywordle.models.posterior.calibration import Calibration
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.posterior.prior import Prior
 from bskywordle.models.posterior.screen import Screen
 from bskywordle.models.ranker import Ranker
 from bskywordle.progress import activity
 
 
+@dataclass(frozen=True)
+class Calibration:
+    """Temperature scaling of the log likelihood and the log prior."""
+
+    trust: float = 1.0
+    """The weight of the log likelihood. The player model's errors repeat from grid to grid."""
+    prior_weight: float = 1.0
+    trust_in_regulars: float = 0.0
+    """What is added to `trust` when the habits of every player in the crowd are known."""
+
+    def log_odds(
+        self, log_likelihood: Floats, log_prior: Floats, regulars: Floats | float
+    ) -> Floats:
+        """`regulars` is the fraction of the grids that are by players with known habits."""
+        trust = self.trust + self.trust_in_regulars * regulars
+        return trust * log_likelihood + self.prior_weight * log_prior
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
-    player: Player
+    player: PlayerModel
     screen: Screen
     odds: Prior
     openers: Floats
@@ -38,6 +55,10 @@ class Model:
     """The puzzles whose grids or answers any part was fitted or tuned on."""
     simulated: bool = False
     """Whether simulated grids were among them."""
+
+    @property
+    def prior(self) -> Prior:
+        return self.odds
 
     @cached_property
     def first_rows(self) -> NDArray[np.float32]:

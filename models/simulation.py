@@ -14,7 +14,7 @@ from bskywordle.game.words import allowed_word, allowed_words, index_of
 from bskywordle.models.arguments import checked_model
 from bskywordle.models.model import Model
 from bskywordle.models.player.particle_filter import NO_GUESS
-from bskywordle.models.player.player import ERAS, Player, era_of
+from bskywordle.models.player.player import ERAS, PlayerModel, era_of
 
 _STARRED_FRACTION = 0.11  # As among the players whom WordleBot counts.
 _LOYAL_FRACTION = 0.7
@@ -68,7 +68,7 @@ def simulate_crowd(
     ]
 
 
-def _regulars(player: Player, count: int, seed: int) -> tuple[NDArray[np.bool_], Indices]:
+def _regulars(player: PlayerModel, count: int, seed: int) -> tuple[NDArray[np.bool_], Indices]:
     """Whether each plays in hard mode, and their opener or `NO_GUESS`."""
     star, loyal, choice = np.random.default_rng(seed).random((count, 3)).T
     words = player.common_words
@@ -78,7 +78,7 @@ def _regulars(player: Player, count: int, seed: int) -> tuple[NDArray[np.bool_],
 
 
 def _play(
-    player: Player,
+    player: PlayerModel,
     answers: Sequence[str],
     starred: NDArray[np.bool_],
     openers: Indices,

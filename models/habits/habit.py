@@ -14,12 +14,13 @@ from bskywordle.game.offensive import offensive_mask
 from bskywordle.game.patterns import WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.words import allowed_words, word_letters
-from bskywordle.models.habits.fixed_words import Chances, FixedWordFilter
-from bskywordle.models.habits.parameters import HabitParameters
+from bskywordle.models.habits.parameters import FixedWordParameters, HabitParameters
 from bskywordle.models.model import Model
 from bskywordle.models.player.bitsets import BLOCK, TILES
-from bskywordle.models.player.player import Player, era_of
+from bskywordle.models.player.player import PlayerModel, era_of
 from bskywordle.models.player.policy import PROBE, Policy
+
+Chances = NDArray[np.float32]
 
 FIXED_TURNS = (1, 2)
 _MAX_GAMES_FOR_LATER_WORDS = 40
@@ -29,18 +30,57 @@ _OTHER_SECOND_GUESS = 0.02  # A row's chance from a second guess that ignores th
 _COLOURED = (TILES > 0).sum(axis=1)
 
 
-class Game(NamedTuple):
+class PastGame(NamedTuple):
     puzzle: int
     rows: list[int]
     starred: bool
     answer: int
 
 
+class FixedWordFilter:
+    """The forward filter of a hidden Markov model: which word does a player keep for one turn?
+
+    The state is a word and a loyalty, or no word. Each game shows only which words paint its row.
+    """
+
+    def __init__(self, prior: Chances, parameters: FixedWordParameters) -> None:
+        given = parameters
+        odds = np.array([given.odds_low, given.odds_middle, given.odds_high], dtype=np.float32)
+        self._loyalty = np.array(
+            [given.loyalty_low, given.loyalty_middle, given.loyalty_high], np.float32
+        )
+        self._rate = given.change_rate
+        self._prior = odds[:, None] / (1 + odds.sum()) * prior
+        self._prior_none = float(1 / (1 + odds.sum()))
+        self._state, self._none = self._prior.copy(), self._prior_none
+
+    def wait(self, days: int) -> None:
+        kept = math.exp(-self._rate * math.sqrt(days))
+        self._state = kept * self._state + (1 - kept) * self._prior
+        self._none = kept * self._none + (1 - kept) * self._prior_none
+
+    def chances(self) -> Chances:
+        """[word]: the chance that it is played next out of habit."""
+        return np.asarray(self._loyalty @ self._state)
+
+    def observe(self, paints: Chances, otherwise: float, scale: float = 1.0) -> float:
+        """Learn from a row, and return its chance.
+
+        `paints` is 1 for the words that paint it, `otherwise` is its chance from a word that is
+        not fixed, and `scale` multiplies the loyalty in this game.
+        """
+        self._state *= otherwise + scale * self._loyalty[:, None] * (paints - otherwise)
+        total = float(self._state.sum()) + self._none * otherwise
+        self._state /= total
+        self._none *= otherwise / total
+        return total
+
+
 @dataclass(frozen=True, eq=False)
 class Habit:
     """One player's habits. They are worked out when first asked for."""
 
-    games: Sequence[Game] = field(repr=False)
+    games: Sequence[PastGame] = field(repr=False)
     answers: Mapping[int, int] = field(repr=False)
     puzzle: int
     """The puzzle that the habits predict. Only games and answers before it are used."""
@@ -62,7 +102,7 @@ class Habit:
         return self if same else replace(self, puzzle=puzzle, model=model)
 
     @cached_property
-    def earlier_games(self) -> Sequence[Game]:
+    def earlier_games(self) -> Sequence[PastGame]:
         return [game for game in self.games if game.puzzle < self.puzzle][-self.max_games :]
 
     @cached_property
@@ -216,7 +256,7 @@ class Habit:
     def _usual(self, puzzle: int) -> Policy:
         return self.model.player.policies[era_of(puzzle)]
 
-    def paints(self, game: Game, turn: int) -> Chances:
+    def paints(self, game: PastGame, turn: int) -> Chances:
         """[common word]: 1 if it paints that row of the game, and otherwise 0."""
         return np.asarray(_patterns(self.model.player, game.answer) == game.rows[turn], np.float32)
 
@@ -228,6 +268,6 @@ class Habit:
 
 
 @lru_cache(maxsize=2048)
-def _patterns(player: Player, answer: int) -> NDArray[np.uint8]:
+def _patterns(player: PlayerModel, answer: int) -> NDArray[np.uint8]:
     """[common word]: the pattern that it earns."""
     return feedback_codes(word_letters()[player.common_words], word_letters()[[answer]])[:, 0]

@@ -10,7 +10,7 @@ from bskywordle.game.offensive import offensive_mask
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, word_index
 from bskywordle.models.arguments import check_answers, checked_model
-from bskywordle.models.habits.habit import Game, Habit
+from bskywordle.models.habits.habit import Habit, PastGame
 from bskywordle.models.model import Model
 
 MAX_GAMES = 90
@@ -32,10 +32,12 @@ def learn_habits(
     check_answers(past_answers)
     model, index = checked_model(model), word_index()
     answers = {n: index[w.lower()] for n, w in (past_answers or {}).items() if w.lower() in index}
-    by_player: dict[str, dict[int, Game]] = {}
+    by_player: dict[str, dict[int, PastGame]] = {}
     for share in checked_shares(shares):
         if share.player is not None and share.puzzle in answers:
-            game = Game(share.puzzle, encode(share.rows), share.hard_mode, answers[share.puzzle])
+            game = PastGame(
+                share.puzzle, encode(share.rows), share.hard_mode, answers[share.puzzle]
+            )
             by_player.setdefault(share.player, {}).setdefault(share.puzzle, game)
     return {
         player: Habit(sorted(games.values()), answers, max(games) + 1, model, MAX_GAMES)

@@ -32,7 +32,7 @@ def era_of(puzzle: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Player:
+class PlayerModel:
     order: Indices
     """The words in the order of their bits: the common ones first, the best probes leading."""
     openers: Floats
@@ -187,3 +187,6 @@ class Player:
             games,
         )
         return np.where(games == NO_GUESS, NO_GUESS, self.order[games])
+
+
+Player = PlayerModel

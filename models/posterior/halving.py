@@ -12,7 +12,7 @@ import numpy as np
 from bskywordle.arrays import Floats, Indices, top_k
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import mixed_with_strays
-from bskywordle.models.posterior.shared_opener import SharedOpener, possible_shared_opener
+from bskywordle.models.posterior.shared_opener import SharedOpener
 
 _STEPS_PER_ROUND = 12_000  # Candidates × grids × (particles + overhead).
 _LARGE_CROWD, _STEPS_IN_LARGE_CROWD = 200, 8000  # So many grids leave few close candidates.
@@ -42,8 +42,8 @@ class Evidence:
     finalists: Indices
     ratios: Floats
     """[finalist, grid]: how much likelier the grid is than an outlier."""
-    shared: SharedOpener | None
-    """Where the first rows suggest one."""
+    leader: int
+    """The best of the finalists, with its prior."""
 
 
 def plan_rounds(grids: int, effort: float) -> list[Round]:
@@ -59,10 +59,14 @@ def plan_rounds(grids: int, effort: float) -> list[Round]:
 
 
 def successive_halving(
-    likelihood: Likelihood, log_prior: Floats, extra: Indices, effort: float = 1.0
+    likelihood: Likelihood,
+    shared: SharedOpener | None,
+    log_prior: Floats,
+    extra: Indices,
+    effort: float,
 ) -> Evidence:
     """Weigh the crowd. The `extra` words enter the first round whatever the screen's score."""
-    screened, shared = _screened(likelihood, log_prior, effort)
+    screened = shared.screened(log_prior, effort) if shared else likelihood.screened()
     size = len(shared.likelihood if shared else likelihood)
     rounds, scores = plan_rounds(size, effort), screened
     words = shortlist = np.union1d(top_k(scores + log_prior, rounds[0].candidates), extra)
@@ -85,17 +89,8 @@ def successive_halving(
         if shared and not number:  # So few draws of the opener are no better than the screen.
             measured = (measured + screened[words] + np.median(measured - screened[words])) / 2
         scores = _updated(scores, words, measured)
-    return Evidence(scores, screened, float(rounds[-1].grids), shortlist, words, ratios, shared)
-
-
-def _screened(
-    likelihood: Likelihood, log_prior: Floats, effort: float
-) -> tuple[Floats, SharedOpener | None]:
-    if shared := possible_shared_opener(likelihood):
-        scores = shared.likelihood.screened()
-        if shared.is_plausible(scores + log_prior):
-            return shared.screened(scores, log_prior, effort), shared
-    return likelihood.screened(), None
+    leader = int(words[(scores + log_prior)[words].argmax()])
+    return Evidence(scores, screened, float(rounds[-1].grids), shortlist, words, ratios, leader)
 
 
 def _updated(scores: Floats, words: Indices, measured: Floats) -> Floats:

@@ -16,7 +16,7 @@ from bskywordle.game.rules import feedback_codes
 from bskywordle.game.words import word_letters
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.model import Model
-from bskywordle.models.player.player import Player
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.player.policy import Policy
 from bskywordle.models.posterior.outliers import (
     DRAWN_FRACTIONS,
@@ -33,7 +33,7 @@ _MIN_SCREENED_CHANCE = 0.03
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     crowd: Crowd
-    player: Player
+    player: PlayerModel
     screen: Screen
     played: Floats
     """[grid]: the chance that it is a game and not a drawing, whatever the answer."""

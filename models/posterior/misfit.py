@@ -4,7 +4,7 @@ Two other hypotheses compete with the words. The grids may be games of an unknow
 pattern frequencies vary as those of English words do. Or nearly all of them may be drawings.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from bskywordle.arrays import Floats
 from bskywordle.game.patterns import PATTERN_COUNT
 from bskywordle.game.words import is_original
+from bskywordle.models.posterior.halving import Evidence
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import (
     DRAWN_FRACTIONS,
@@ -24,14 +25,15 @@ from bskywordle.models.posterior.outliers import (
     log_mixtures,
 )
 from bskywordle.models.posterior.screen import transitions
+from bskywordle.models.posterior.second_answer import Split
+from bskywordle.models.posterior.shared_opener import SharedOpener
 
-MAX_GRIDS = 100
-PARTICLES = 16
-LOG_TWO_ANSWERS = -2.0  # Against one answer, beyond the second word's own prior.
-LOG_PLAIN_PLAYERS = -3.5
+_MAX_GRIDS = 100
+_PARTICLES = 16
+_LOG_TWO_ANSWERS = -2.0  # Against one answer, beyond the second word's own prior.
+_LOG_PLAIN_PLAYERS = -3.5
 # The words were searched with the usual players in mind, which can miss the answer of plain ones.
-LOG_MISSED_WITH_PLAIN_PLAYERS = np.log(0.1)
-
+_LOG_MISSED_WITH_PLAIN_PLAYERS = np.log(0.1)
 _LOG_ALL_DRAWN_PRIOR = np.log(0.002)
 _ALL_DRAWN_FRACTION = np.array([0.95])
 # The unknown word has only the screen's model of play, which is this much worse, in nats.
@@ -43,26 +45,62 @@ _UNLISTED_WEIGHT = 0.08  # For a plain player, of a word off the original list.
 _NEWTON_STEPS, _MAX_STEP = 6, 3.0
 
 
-class Explanation(NamedTuple):
+class _WayToFit(NamedTuple):
     """A way for the leading word to be right."""
 
     ratios: Floats
     log_prior: float = 0.0
     log_missed: float = -np.inf
-    """The log odds that, with this explanation, the search did not find the answer."""
+    """The log odds that, this way, the search did not find the answer."""
 
 
-def log_odds(
+def misfit_odds(
     likelihood: Likelihood,
-    explanations: Iterable[Explanation],
+    evidence: Evidence,
+    log_prior: Floats,
+    agreement: tuple[SharedOpener, int] | None,
+    split: Split | None,
+) -> dict[str, float]:
+    """The log odds of each other hypothesis against the words, by the key of its cause.
+
+    `evidence` is for one answer. `agreement` is the shared opener that was found, with its word.
+    """
+    leader = evidence.leader
+    sample = likelihood.head(min(_MAX_GRIDS, int(evidence.grids)))
+    agreed = np.zeros(len(sample), dtype=np.bool_)
+    if agreement:
+        sample, agreed = agreement[0].likelihood, agreement[0].members
+
+    def ratios(grids: Likelihood) -> Floats:
+        if agreement:
+            shared, opener = agreement
+            return replace(shared, likelihood=grids).ratios_by_row(leader, opener, _PARTICLES)[
+                :, -1
+            ]
+        return np.asarray(grids.ratios(np.array([leader]), _PARTICLES)[0])
+
+    def ways() -> Iterator[_WayToFit]:
+        yield _WayToFit(ratios(sample))
+        if split:
+            yield _WayToFit(
+                split.ratios[: len(sample)], log_prior[split.words[1]] + _LOG_TWO_ANSWERS
+            )
+        plain = ratios(_with_plain_players(sample))
+        yield _WayToFit(plain, _LOG_PLAIN_PLAYERS, _LOG_MISSED_WITH_PLAIN_PLAYERS)
+
+    gaps = evidence.log_likelihood - evidence.log_likelihood[leader]
+    return _log_odds(sample, ways(), gaps, log_prior, agreed)
+
+
+def _log_odds(
+    likelihood: Likelihood,
+    ways: Iterable[_WayToFit],
     gaps: Floats,
     log_prior: Floats,
     agreed: NDArray[np.bool_],
 ) -> dict[str, float]:
-    """The log odds of each other hypothesis against the words, by the key of its cause.
-
-    `gaps` are each word's log likelihood less the leader's. `agreed` marks the first rows that one
-    opener accounts for.
+    """`gaps` are each word's log likelihood less the leader's. `agreed` marks the first rows that
+    one opener accounts for. Later `ways` are worked out only if the misfit still has a chance.
     """
     unknown = _unknown_word(likelihood, agreed) + _ALLOWANCE_PER_GRID * likelihood.played.sum()
     others = np.array(
@@ -73,7 +111,7 @@ def log_odds(
     )
     powers, words = np.array([[_TEMPERING], [1.0]]), np.full(2, -np.inf)
     all_words = np.logaddexp.reduce(powers * gaps + log_prior, axis=1)
-    for ratios, own_prior, log_missed in explanations:
+    for ratios, own_prior, log_missed in ways:
         by_fraction = powers * log_mixtures(ratios, STRAY_FRACTIONS) + LOG_STRAY_PRIORS
         weight = np.logaddexp.reduce(by_fraction, axis=1) + all_words + own_prior
         words = np.logaddexp(words, weight)
@@ -83,7 +121,7 @@ def log_odds(
     return dict(zip(("other_words", "not_played"), (others - words).tolist(), strict=True))
 
 
-def with_plain_players(likelihood: Likelihood) -> Likelihood:
+def _with_plain_players(likelihood: Likelihood) -> Likelihood:
     """The same grids, if their players have no favourite words, even as openers.
 
     People with other tastes than the model's are then not taken for players of another language.

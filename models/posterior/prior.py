@@ -23,7 +23,7 @@ class Prior:
     off_list_rate: Floats
     repeat_rate: Floats
 
-    def prior(self, puzzle: int, past_answers: Mapping[int, str] | None = None) -> Floats:
+    def chances(self, puzzle: int, past_answers: Mapping[int, str] | None = None) -> Floats:
         """Every word's chance, none of them zero. Only answers before `puzzle` are looked at."""
         repeats = self._repeats(puzzle, past_answers or {})
         unused = repeats == 0
@@ -34,6 +34,8 @@ class Prior:
         prior += (1 - prior.sum()) * listed / max(listed.sum(), 1)
         prior[offensive_mask()] *= _OFFENSIVE_DISCOUNT
         return np.asarray(prior / prior.sum())
+
+    prior = chances
 
     def _repeats(self, puzzle: int, past_answers: Mapping[int, str]) -> Floats:
         """The chance of each known past answer: its share of all the earlier puzzles' repeats."""

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.features.crowd import NO_ROW, Crowd
-from bskywordle.game.cache import cached_table, fingerprint, release_memory
+from bskywordle.features.tables import pattern_mass
 from bskywordle.game.patterns import PATTERN_COUNT
-from bskywordle.game.tables import pattern_mass
 from bskywordle.game.words import is_original, word_letters
 from bskywordle.models.player.bitsets import SHAPES, TILES
+from bskywordle.table_cache import cached_table, fingerprint, release_memory
 
 _FLOOR = 1e-5  # A row that is impossible for a candidate may still be a fake or a stray.
 _COMPONENTS = 60

@@ -21,6 +21,7 @@ _RULED_OUT_RATIO = 0.03  # A grid's likelihood under the leader, against an outl
 _MIN_SUPPORT = 6.0  # Nats, after the second word's prior.
 _RECENT_DAYS = 2
 _EM_STEPS = 25
+_NORMAL_LOG_ODDS_SLOPE = 1.6  # 4 / √(2π)
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,9 @@ def second_prior(log_prior: Floats, puzzle: int, past_answers: Mapping[int, str]
     return logs
 
 
-def find_split(
-    likelihood: Likelihood, evidence: Evidence, leader: int, prior: Floats
-) -> Split | None:
-    """Look for one word behind the grids that `leader` explains badly. `prior` is that word's."""
-    sample = likelihood.head(min(int(evidence.grids), _MAX_GRIDS))
+def find_split(likelihood: Likelihood, evidence: Evidence, prior: Floats) -> Split | None:
+    """Look for one word behind the grids that the leader explains badly. `prior` is that word's."""
+    leader, sample = evidence.leader, likelihood.head(min(int(evidence.grids), _MAX_GRIDS))
     if len(sample) < _MIN_GRIDS:
         return None
     ratios = evidence.ratios[evidence.finalists == leader][0, : len(sample)]
@@ -87,16 +86,28 @@ def _second_words(sample: Likelihood, outlying: Floats, worst: Indices, prior: F
 def with_split(evidence: Evidence, split: Split) -> Evidence:
     """Evidence in which the two words compete to be the majority's, whichever has sharper grids."""
     first, second = split.fractions
+    # The sign test's statistic, in its normal approximation.
     lead = (first - second) / math.sqrt((first + second) / min(evidence.grids, _MAX_GRIDS))
-    log_odds = math.copysign(1.6 * abs(lead) + lead**2 / 2, lead)  # Close to the normal's.
+    log_odds = _normal_log_odds(lead)
     scores = evidence.log_likelihood.copy()
     top = scores[split.words[0]] + split.gain + abs(log_odds)
     scores[list(split.words)] = top + min(log_odds, 0), top - max(log_odds, 0)
     return replace(evidence, log_likelihood=scores)
 
 
+def _normal_log_odds(z: float) -> float:
+    """log(Φ(z) / Φ(-z)) for the standard normal Φ, as its slope at 0 plus its tail's leading term.
+
+    It is up to 41% too large, which favours the larger group, and it never overflows.
+    """
+    return math.copysign(_NORMAL_LOG_ODDS_SLOPE * abs(z) + z**2 / 2, z)
+
+
 def _fit_mixture(likelihoods: Floats) -> tuple[Floats, Floats]:
-    """For [trial, source, grid]: each trial's best log likelihood, and where each grid belongs."""
+    """Expectation-maximisation of the sources' fractions, for likelihoods as [trial, source, grid].
+
+    Returns each trial's log likelihood, and where each grid belongs.
+    """
     fractions = np.ones((*likelihoods.shape[:2], 1))
     for _ in range(_EM_STEPS):
         memberships = fractions * likelihoods

@@ -22,9 +22,7 @@ from bskywordle.models.player.second_rows import MAX_WORDS, fill_second_rows
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import mixed_with_strays
 
-MAX_GRIDS = 100
-"""With a shared opener, the player model sees no more than these."""
-
+_MAX_GRIDS = 100  # With a shared opener, the player model sees no more than these.
 _LOG_SHARED, _LOG_NOT_SHARED = np.log([0.1, 0.9])
 _FRACTIONS = np.array([0.4, 0.7, 0.9, 0.98])  # Of a crowd, that may share the opener.
 _USUAL_FRACTION = 0.9
@@ -93,13 +91,20 @@ class SharedOpener:
         """The weight of the log likelihood. After one opener, the model's errors repeat more."""
         return min(1.0, math.sqrt(_TRUSTED_GRIDS / self.members.sum()))
 
-    def is_plausible(self, standing: Floats) -> bool:
-        """Whether it has a fair chance, if the words have these log odds without it."""
+    @cached_property
+    def _scores(self) -> Floats:
+        """[word]: the screen's log likelihood with no shared opener."""
+        return self.likelihood.screened()
+
+    def is_plausible(self, log_prior: Floats) -> bool:
+        """Whether the first rows give it a fair chance, over all answers."""
+        standing = self._scores + log_prior
         odds = np.logaddexp.reduce(standing + self._first_row_odds) - np.logaddexp.reduce(standing)
         return bool(odds > np.log(_MIN_CHANCE))
 
-    def screened(self, scores: Floats, log_prior: Floats, effort: float) -> Floats:
-        """[word]: the screen's `scores`, with or without a shared opener."""
+    def screened(self, log_prior: Floats, effort: float) -> Floats:
+        """[word]: the screen's log likelihood, with or without a shared opener."""
+        scores = self._scores
         shared = scores + self._first_row_odds
         members = min(int(self.members.sum()), _MAX_SECOND_ROWS)
         order = top_k(shared * self.power**2 + log_prior, _MAX_ANSWERS)
@@ -214,10 +219,13 @@ class SharedOpener:
             self._scored[answer] = pairs[own, 0], ratios[own]
 
 
-def possible_shared_opener(likelihood: Likelihood) -> SharedOpener | None:
-    sample = likelihood.head(MAX_GRIDS)
-    members = opener_members(sample.crowd)
-    return None if members is None else SharedOpener(sample, members)
+def suspect_shared_opener(likelihood: Likelihood, log_prior: Floats) -> SharedOpener | None:
+    """The hypothesis, if it is worth weighing."""
+    sample = likelihood.head(_MAX_GRIDS)
+    if (members := opener_members(sample.crowd)) is None:
+        return None
+    shared = SharedOpener(sample, members)
+    return shared if shared.is_plausible(log_prior) else None
 
 
 def _systematic_sample(proposal: Floats, draws: int) -> tuple[Indices, Floats]:

@@ -15,11 +15,10 @@ from bskywordle.features.classic import (
     impossible_patterns,
 )
 from bskywordle.features.crowd import gather
-from bskywordle.features.tables import first_row_cdf
+from bskywordle.features.tables import english_frequency, first_row_cdf
 from bskywordle.game.patterns import WIN
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share
-from bskywordle.game.tables import english_frequency
 from bskywordle.game.words import allowed_words, is_original, word_index
 from tests.samples import crowd
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bskywordle.game.patterns import CODES, WIN
 from bskywordle.game.rules import feedback, spell
-from bskywordle.models.player.player import STAGE_OF_TURN, Player
+from bskywordle.models.player.player import STAGE_OF_TURN, PlayerModel
 from bskywordle.models.player.policy import (
     CONSISTENT,
     LOOSE,
@@ -25,7 +25,7 @@ from bskywordle.models.player.policy import (
 def random_player(words, seed=0):
     """Words past the 64th are rare. Every parameter is random, so that each one matters."""
     rng, size = np.random.default_rng(seed), len(words)
-    return Player(
+    return PlayerModel(
         order=np.arange(size),
         openers=rng.normal(size=(2, 2, size)),
         propensities=rng.normal(size=(2, 3, size)),

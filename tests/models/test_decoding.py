@@ -96,7 +96,7 @@ def test_neither_the_puzzles_own_answer_nor_a_later_one_is_looked_at():
 
 
 def test_the_prior_leaves_no_word_out_and_discounts_used_ones():
-    answer_prior = shipped_model().odds.prior
+    answer_prior = shipped_model().prior.chances
     fresh, later = answer_prior(PUZZLE), answer_prior(PUZZLE, {100: "CIGAR"})
     assert fresh.min() > 0
     assert (fresh.sum(), later.sum()) == pytest.approx((1, 1))

@@ -58,7 +58,7 @@ def test_no_offensive_word_is_offered_behind_a_row_or_in_a_simulated_game():
 
 
 def test_an_offensive_word_is_unlikely_and_shows_only_as_the_first_choice():
-    prior = shipped_model().odds.prior(500)
+    prior = shipped_model().prior.chances(500)
     assert 0 < prior[word_index()[RUDE]] < prior[word_index()["plumb"]] / 100
     assert decode(simulated(RUDE, 60)).leaders(1)[0]["word"] == RUDE
     result = decode([Share(1, (WIN,))], "score", pool="original")

@@ -9,7 +9,7 @@ from bskywordle.game.patterns import CODES
 from bskywordle.game.rules import feedback
 from bskywordle.game.words import allowed_words, original_answers, word_index
 from bskywordle.models.explaining import known_openers
-from bskywordle.models.habits.fixed_words import FixedWordFilter
+from bskywordle.models.habits.habit import FixedWordFilter
 from bskywordle.models.habits.inferred_answers import infer_answers
 from bskywordle.models.habits.learning import opener_history
 from bskywordle.models.habits.parameters import FixedWordParameters

@@ -5,7 +5,7 @@ from threading import Barrier
 import numpy as np
 import pytest
 
-from bskywordle.game.cache import cached_table, fingerprint, release_memory
+from bskywordle.table_cache import cached_table, fingerprint, release_memory
 
 TABLE = np.arange(5000, dtype=np.int32).reshape(50, 100)
 KEY = fingerprint("one")
