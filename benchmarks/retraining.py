@@ -19,13 +19,13 @@ from bskywordle.game.answers import Answer, words_of
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import ShareRecord
 from bskywordle.game.words import original_answers, word_index
+from bskywordle.jobs.known_puzzles import known_answers, stored_puzzles
 from bskywordle.models.evaluation.comparison import MAX_SHARES, MIN_GRIDS, compare
 from bskywordle.models.model import Model
 from bskywordle.models.storage.files import as_saved, load_model
 from bskywordle.models.training.retrain import retrain
 from bskywordle.store import open_store
 from bskywordle.store.shares import add_shares
-from bskywordle.workbench.known_puzzles import known_answers, stored_puzzles
 
 _OTHER_OPENERS = ("pious", "nymph", "tough", "wring", "clamp", "bread", "dough", "spiky")
 _SIMULATED = {"other-openers": 0.6, "same-players": 0.0}

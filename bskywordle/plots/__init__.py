@@ -9,13 +9,14 @@ from bskywordle.errors import InputError
 from bskywordle.features.crowd import checked_shares
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_word
-from bskywordle.models.evaluation.metrics import Backtest, Score, by_method, score_sets, to_backtest
+from bskywordle.models.evaluation.metrics import Backtest, Score, by_method, score_sets
 from bskywordle.models.explaining import leaders_as_evidence_arrives
 from bskywordle.models.model import Model
 from bskywordle.models.result import Result
 from bskywordle.plots.backtests import accuracy_figure
 from bskywordle.plots.leaders import candidates_figure, first_rows_figure
 from bskywordle.plots.replay import race_figure
+from bskywordle.validation import checked
 
 __all__ = ["accuracy", "candidates", "first_rows", "race"]
 
@@ -65,13 +66,8 @@ def accuracy(
 
 
 def _checked(result: object) -> Result:
-    if not isinstance(result, Result):
-        raise InputError(f"{result!r:.40} is no Result. Give what bskywordle.decode returns.")
-    return result
+    return checked(result, Result, "The result", "Give what bskywordle.decode returns.")
 
 
-def _as_backtest(report: Any) -> Backtest:
-    try:
-        return report if isinstance(report, Backtest) else to_backtest(report)
-    except (TypeError, LookupError, ValueError) as error:
-        raise InputError("That is no report. Give what bskywordle.backtest returns.") from error
+def _as_backtest(report: object) -> Backtest:
+    return checked(report, Backtest, "The report", "Give what bskywordle.backtest returns.")

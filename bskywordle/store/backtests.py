@@ -16,7 +16,7 @@ def save_backtest(store: Store, report: dict[str, Any]) -> None:
 
 
 def latest_backtests(store: Store) -> list[dict[str, Any]]:
-    """Each model's latest report, newest first. `metrics.to_backtest` gives one its types back."""
+    """Each model's latest report, newest first."""
     rows = store.execute(
         "SELECT report, max(id) FROM backtests"
         " GROUP BY json_extract(report, '$.model_version') ORDER BY max(id) DESC"

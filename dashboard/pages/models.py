@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import msgspec
 from dash import html
 from dash.development.base_component import Component
 
@@ -9,7 +10,7 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.glossary import METHODS, SETS, Term, feature_term
 from bskywordle.dashboard.queries.stored import stored_revision
 from bskywordle.dashboard.visit import Visit
-from bskywordle.models.evaluation.comparison import Verdict, to_comparison
+from bskywordle.models.evaluation.comparison import Comparison, Verdict
 from bskywordle.models.evaluation.metrics import (
     Backtest,
     Score,
@@ -17,7 +18,6 @@ from bskywordle.models.evaluation.metrics import (
     pooled_bins,
     score_sets,
     shipped_measurements,
-    to_backtest,
 )
 from bskywordle.models.evaluation.trials import STORE
 from bskywordle.models.registry import current_version, model_cards, versions
@@ -41,7 +41,8 @@ def revision(visit: Visit) -> str:
 
 def render(visit: Visit) -> ui.Child:
     with open_store(visit.home) as store:
-        own = {one.model_version: one for one in map(to_backtest, latest_backtests(store))}
+        saved = msgspec.convert(latest_backtests(store), list[Backtest])
+    own = {one.model_version: one for one in saved}
     shipped = visit.choice("report", ("yours", "shipped"), "yours") == "shipped" or not own
     version = visit.choice("model", own, next(iter(own))) if own else ""
     backtest = shipped_measurements() if shipped else own[version]
@@ -205,7 +206,7 @@ def _models(cards: Sequence[ModelCard], current: str, visit: Visit) -> Component
 
 
 def _training(card: ModelCard) -> Component:
-    comparison = to_comparison(card.comparison or {})
+    comparison = msgspec.convert(card.comparison, Comparison)
     rows = [ui.row(*cells) for cells in comparison.rows()] if comparison.puzzles else []
     settings = [(name, str(value)) for name, value in (card.params | card.features).items()]
     badges = [

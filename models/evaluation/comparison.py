@@ -1,9 +1,8 @@
 """Two models on the same crowds, with a bootstrap interval over puzzles for their difference."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,8 @@ from bskywordle.models.evaluation.metrics import (
     log_loss,
 )
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, thinned
+from bskywordle.models.methods import usable_method
 from bskywordle.models.model import Model
-from bskywordle.models.xgboost_library import usable_method
 from bskywordle.phrases import counted
 
 MIN_GRIDS = 3
@@ -66,8 +65,6 @@ class Comparison:
     last_puzzle: int | None
     puzzles: int
     decodes: int
-    seen_by_old: int
-    """How many of those puzzles the old model was trained on. Only format 1 has any."""
     old: Figures
     new: Figures
     verdict: str | None = None
@@ -112,10 +109,7 @@ class Comparison:
         if self.overlap:
             left_out = counted(self.overlap, "puzzle")
             sentences.append(f"Overlap: left out {left_out} that a model was trained on.")
-        elif self.seen_by_old:
-            seen = f"{self.old.version} was trained on {self.seen_by_old:,} of them"
-            sentences.append(f"Overlap: {seen}, which flatters it.")
-        elif self.puzzles:
+        elif self.puzzles and self.verdict:
             sentences.append("No overlap: neither model was trained on them.")
         return " ".join(sentences)
 
@@ -131,13 +125,6 @@ class Comparison:
                 accuracies = f"{right.low:+.1%} to {right.high:+.1%}"
                 rows.append(("95% interval", accuracies, f"{loss.low:+.3f} to {loss.high:+.3f}"))
         return rows
-
-
-def to_comparison(content: Mapping[str, Any]) -> Comparison:
-    """The inverse of `dataclasses.asdict`."""
-    kinds = {"old": Figures, "new": Figures, "accuracy": Difference, "log_loss": Difference}
-    parts = {name: kind(**content[name]) for name, kind in kinds.items() if content.get(name)}
-    return replace(Comparison(**content), **parts)
 
 
 def compare(
@@ -174,7 +161,6 @@ def compare(
         last_puzzle=max(numbers, default=None),
         puzzles=len(set(numbers)),
         decodes=len(trials),
-        seen_by_old=0,
         old=_figures(old, before),
         new=_figures(new, after),
         verdict=verdict_of(losses, len(set(numbers))).value,

@@ -1,12 +1,11 @@
 """Accuracy, log loss and calibration, and the backtest report that holds them."""
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bskywordle.game.calendar import is_live
@@ -101,22 +100,9 @@ class Backtest:
     last_puzzle: int | None = None
 
 
-def to_backtest(content: dict[str, Any]) -> Backtest:
-    """The inverse of `dataclasses.asdict`."""
-    scores = [
-        Score(
-            **score
-            | {"bins": [Bin(**part) for part in score["bins"]]}
-            | {"misses": [Miss(**part) for part in score["misses"]]}
-        )
-        for score in content["scores"]
-    ]
-    return replace(Backtest(**content), scores=scores)
-
-
 def shipped_measurements() -> Backtest:
     """The shipped model on the corpus's held-out puzzles, none of them from Bluesky."""
-    return to_backtest(json.loads((SHIPPED_FOLDER / MEASUREMENTS).read_bytes()))
+    return msgspec.json.decode((SHIPPED_FOLDER / MEASUREMENTS).read_bytes(), type=Backtest)
 
 
 def score_sets(backtest: Backtest) -> list[list[Score]]:
@@ -232,3 +218,7 @@ def _misses(predictions: Sequence[Prediction], trained_on: Collection[int]) -> l
         )
         for one in wrong[:_MAX_MISSES]
     ]
+
+
+def to_backtest(content: object) -> Backtest:
+    return msgspec.convert(content, Backtest)

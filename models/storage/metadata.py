@@ -1,9 +1,11 @@
 """What is known of a saved model without loading it. Light enough for `models list`."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from bskywordle.data import FOLDER
 from bskywordle.errors import StorageError
@@ -49,23 +51,15 @@ def read_card(folder: Path) -> ModelCard:
     try:
         content = json.loads((folder / CARD).read_bytes())
         if content["format"] <= FORMAT:
-            known = content.keys() & {part.name for part in fields(ModelCard)}
-            return _checked(ModelCard(**{name: content[name] for name in known}))
+            card = msgspec.convert(content, ModelCard)
+            Method(card.default_method)
+            return card
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise _damaged(name, f"its {CARD} cannot be read") from error
     raise StorageError(
         f"The model {name} was made by a newer bskywordle. Upgrade, or run "
         f"`bskywordle models use {SHIPPED}`."
     )
-
-
-def _checked(card: ModelCard) -> ModelCard:
-    Method(card.default_method)
-    kinds: list[tuple[object, type]] = [(card.version, str), (card.created_at, str)]
-    kinds += [(part, dict) for part in (card.checksums, card.features, card.params)]
-    if not all(isinstance(*pair) for pair in (*kinds, *((n, int) for n in card.trained_on))):
-        raise TypeError(card)
-    return card
 
 
 def _damaged(name: str, cause: str) -> StorageError:

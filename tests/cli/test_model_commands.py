@@ -11,7 +11,7 @@ from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.game.rules import feedback
 from bskywordle.models import registry
 from bskywordle.models.storage.metadata import SHIPPED_FOLDER
-from bskywordle.store.backtests import latest_backtest, latest_backtests
+from bskywordle.store.backtests import latest_backtests
 from tests.samples import json_lines
 from tests.workbench.stores import ANSWERS, FIRST, fill, games
 
@@ -32,7 +32,11 @@ def test_a_training_wins_on_other_openers_and_can_be_judged_again_and_undone(cli
     own = "--param", "max_depth=4", "--param", "n_estimators=7", "--feature", f"ratio={RATIO}"
     report = json.loads(cli("train", "--simulated", *ranges, *own, *FEW, "--json").stdout)
     compared = report["comparison"]
-    assert (report["version"], report["verdict"], report["made_current"]) == ("v1", "better", True)
+    assert (report["version"], compared["verdict"], report["made_current"]) == (
+        "v1",
+        "better",
+        True,
+    )
     assert (compared["first_puzzle"], compared["last_puzzle"]) == (FIRST + 16, FIRST + 23)
     assert compared["log_loss"]["low"] < compared["log_loss"]["difference"] < -1
     new, shipped = registry.current_model(), registry.model_named("shipped")
@@ -116,7 +120,7 @@ def test_a_backtest_keeps_simulated_crowds_apart_and_marks_trained_puzzles(cli, 
     fill(store, 2, first=1000, simulated=False)
     fill(store, 1)
     report = json.loads(cli("backtest", "--grids", 2, "--grids", 4, "--json").stdout)
-    assert report == latest_backtest(store)
+    assert [report] == latest_backtests(store)
     assert report["trained_on"] == [1000]
     found = {(s["simulated"], s["grids"], s["method"]): s for s in report["scores"]}
     assert len(found) == 2 * 2 * 4

@@ -68,14 +68,14 @@ def test_every_training_keeps_its_comparison():
     first = {"first_puzzle": 1, "last_puzzle": 9, "puzzles": 9, "decodes": 80, "seen_by_old": 4}
     save_card("v1", comparison=first | {"old": asdict(old), "new": asdict(old)})  # As in format 1.
     differences = Difference(0.125, -0.01, 0.2), Difference(-0.25, -0.4, -0.1)
-    second = Comparison(1, 20, 13, 80, 0, old, new, "better", *differences, overlap=7)
+    second = Comparison(1, 20, 13, 80, old, new, "better", *differences, overlap=7)
     save_card("v2", comparison=asdict(second), features={"twice": "2 * score"})
-    none = Comparison(None, None, 0, 0, 0, *[Figures("v3", "xgboost")] * 2, "too_close", overlap=5)
+    none = Comparison(None, None, 0, 0, *[Figures("v3", "xgboost")] * 2, "too_close", overlap=5)
     save_card("v3", comparison=asdict(none))
     latest, middle, oldest = texts("/models", "training")
     assert all(part in latest for part in ("Too close to call", "no unseen puzzle", "5 puzzles"))
     assert all(part in middle for part in ("v2 is better", "left out 7 puzzles", "2 * score"))
-    assert "shipped was trained on 4 of them" in oldest
+    assert ("gave no interval or verdict" in oldest, "No overlap" in oldest) == (True, False)
     assert rows("/models", "training")[:4] == [
         ["shipped (xgboost)", "50.0%", "1.250"],
         ["v2 (xgboost)", "62.5%", "1.000"],

@@ -6,11 +6,11 @@ import pytest
 
 import bskywordle
 from bskywordle.game.answers import Answer
+from bskywordle.jobs.train import split_by_time
 from bskywordle.models import registry
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.training import retrain
 from bskywordle.store import open_store
-from bskywordle.workbench.train import split_by_time
 from tests.workbench.stores import ANSWERS, FIRST, fill
 
 
@@ -40,7 +40,7 @@ def test_a_worse_model_is_kept_in_the_historys_home_but_not_made_current(tmp_pat
     monkeypatch.setattr(retrain, "retrain", spoil)
     history, params = bskywordle.load_history(tmp_path), {"max_depth": np.int64(3)}
     training = bskywordle.train(history, params=params, grids=8, crowds=1, simulated=True)
-    assert (training.verdict, training.made_current) == ("worse", False)
+    assert (training.comparison.verdict, training.made_current) == ("worse", False)
     assert training.trained_on == list(range(FIRST, FIRST + 15))
     assert (history.model().version, history.model("v1").calibration.trust) == ("shipped", 0.01)
     assert registry.versions() == ["shipped"]

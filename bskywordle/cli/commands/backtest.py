@@ -62,9 +62,9 @@ def backtest(
 ) -> None:
     """Replay puzzles with known answers, for each method and crowd size, and save the results."""
     from bskywordle.cli.views.backtest import show_backtests
-    from bskywordle.workbench import backtest as workbench
+    from bskywordle.jobs import backtest as job
 
-    reports = workbench.backtest(
+    reports = job.backtest(
         puzzles=chosen_puzzles(target, timezone),
         files=files,
         answers=answers,

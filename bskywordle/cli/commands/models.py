@@ -65,7 +65,7 @@ def compare(
 ) -> None:
     """Say whether B is better than A, on puzzles that neither was trained on."""
     from bskywordle.cli.views.models import show_comparison
-    from bskywordle.workbench.backtest import compare_models
+    from bskywordle.jobs.backtest import compare_models
 
     comparison = compare_models(
         first,

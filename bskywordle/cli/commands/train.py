@@ -63,9 +63,9 @@ def train(
 ) -> None:
     """Fit a model on the store's puzzles, and make it current if it proves better."""
     from bskywordle.cli.views.models import show_training
-    from bskywordle.workbench import train as workbench
+    from bskywordle.jobs import train as job
 
-    training = workbench.train(
+    training = job.train(
         puzzles=chosen_puzzles(puzzles, timezone),
         test=chosen_puzzles(test, timezone),
         params={name: _value(text) for name, text in _by_name(params, "--param").items()},

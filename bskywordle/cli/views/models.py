@@ -11,8 +11,8 @@ from bskywordle.models.storage.metadata import ModelCard
 from bskywordle.phrases import counted
 
 if TYPE_CHECKING:
+    from bskywordle.jobs.train import Training
     from bskywordle.models.evaluation.comparison import Comparison
-    from bskywordle.workbench.train import Training
 
 _STYLES = {"better": "green", "worse": "red"}
 

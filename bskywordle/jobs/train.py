@@ -1,14 +1,16 @@
 """`train`: fit a model on the store, keep it, and make it current if it proves better."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-import numpy as np
+import msgspec
 
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.game.answers import Answer, words_of
+from bskywordle.jobs.history import History, checked_history
+from bskywordle.jobs.known_puzzles import GET_ANSWERS, known_answers, stored_puzzles
+from bskywordle.jobs.training_table import checked_features
 from bskywordle.models.evaluation.comparison import (
     MAX_SHARES,
     MIN_GRIDS,
@@ -18,45 +20,39 @@ from bskywordle.models.evaluation.comparison import (
     compare,
 )
 from bskywordle.models.evaluation.trials import Puzzle
+from bskywordle.models.methods import require_xgboost
 from bskywordle.models.model import Model
 from bskywordle.models.ranker import RANKER_INPUTS
 from bskywordle.models.registry import folder_of, reserve_version, use_model
 from bskywordle.models.storage.files import as_saved, save_model, shipped_model
-from bskywordle.models.xgboost_library import import_xgboost
 from bskywordle.phrases import counted
 from bskywordle.store import Store
 from bskywordle.store.database import read_store
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.workbench.arguments import (
+from bskywordle.validation import (
     Puzzles,
-    as_history,
-    as_puzzles,
-    as_seed,
-    as_sizes,
+    checked,
+    checked_puzzles,
+    checked_sizes,
     whole_number,
 )
-from bskywordle.workbench.history import History
-from bskywordle.workbench.known_puzzles import GET_ANSWERS, known_answers, stored_puzzles
-from bskywordle.workbench.table import checked_features
 
 _MIN_PUZZLES = 20  # To be split into training and test puzzles.
 _MIN_TRAINING_PUZZLES = 10  # Where the user has chosen the split.
+_Finite = Annotated[float, msgspec.Meta(ge=-1e308, le=1e308)]
+_Parameter = bool | int | _Finite | str | list[Any] | dict[str, int] | None
 
 
 @dataclass(frozen=True, slots=True)
 class Training:
     version: str
     made_current: bool
-    verdict: str | None
-    """Of the new model against the one that was current."""
-    simulated: bool
-    puzzles: int
-    """How many there were, for training and testing together."""
     trained_on: list[int]
     seed: int
     params: dict[str, Any]
     features: dict[str, str]
     comparison: Comparison
+    """Of the new model against the one that was current."""
 
 
 def train(
@@ -77,14 +73,18 @@ def train(
     The model is saved in the history's home folder at the very end, so an interrupted training
     changes nothing. Every training starts from the shipped model.
     """
-    history, sizes, seed = as_history(history), as_sizes(grids), as_seed(seed)
+    history, sizes, seed = (
+        checked_history(history),
+        checked_sizes(grids),
+        whole_number(seed, "The seed", 0),
+    )
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
-    chosen = _disjoint(as_puzzles(puzzles), as_puzzles(test))
-    import_xgboost()  # Where it cannot be loaded, this says why, before a module below fails.
+    chosen = _disjoint(checked_puzzles(puzzles), checked_puzzles(test))
+    require_xgboost()  # Where it cannot be loaded, this says why, before a module below fails.
     from bskywordle.models.training.ranker import check_params
     from bskywordle.models.training.retrain import retrain
 
-    features, params = checked_features(features), _plain(params)
+    features, params = checked_features(features), _checked_params(params)
     check_params(params, [*RANKER_INPUTS, *features])
     old = history.model()
     with read_store(history.home) as store:
@@ -99,13 +99,10 @@ def train(
         words = words_of(answers)
         new = as_saved(retrain(shipped_model(), training, words, seed, params, features))
         comparison = compare(old, new, testing, words, seed, sizes, crowds)
-    comparison = _keep(new, comparison, history, seed, params)
+    comparison = _keep(new, replace(comparison, simulated=simulated), history, seed, params)
     return Training(
         version=comparison.new.version,
         made_current=comparison.verdict == Verdict.BETTER,
-        verdict=comparison.verdict,
-        simulated=simulated,
-        puzzles=len(training) + len(testing),
         trained_on=[puzzle.number for puzzle in training],
         seed=seed,
         params=params,
@@ -151,16 +148,10 @@ def _disjoint(training: Collection[int] | None, test: Collection[int] | None) ->
     return training, test
 
 
-def _plain(params: Mapping[str, Any] | None) -> dict[str, Any]:
+def _checked_params(params: object) -> dict[str, Any]:
     """The parameters as values that the model's card can hold."""
-    try:
-        plain = {
-            k: v.item() if isinstance(v, np.generic) else v for k, v in {**(params or {})}.items()
-        }
-        json.dumps(plain, allow_nan=False)
-    except (TypeError, ValueError) as error:
-        raise InputError('Give the parameters as plain values, like {"max_depth": 4}.') from error
-    return plain
+    remedy = 'Give the parameters as plain values, like {"max_depth": 4}.'
+    return checked(params or {}, dict[str, _Parameter], "params", remedy)
 
 
 def _require_enough(

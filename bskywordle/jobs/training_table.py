@@ -9,6 +9,8 @@ from bskywordle.features.expressions import evaluate_features
 from bskywordle.game.answers import words_of
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import Share
+from bskywordle.jobs.history import History, checked_history
+from bskywordle.jobs.known_puzzles import known_answers, known_puzzles, real_if_any
 from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.trials import Puzzle, Trial
 from bskywordle.models.methods import Method
@@ -16,9 +18,11 @@ from bskywordle.models.model import Model
 from bskywordle.models.ranker import CONTENDERS, RANKER_INPUTS
 from bskywordle.progress import track
 from bskywordle.store.database import read_store
-from bskywordle.workbench.arguments import Puzzles, as_history, as_model, as_puzzles, whole_number
-from bskywordle.workbench.history import History
-from bskywordle.workbench.known_puzzles import known_answers, known_puzzles, real_if_any
+from bskywordle.validation import (
+    Puzzles,
+    checked_puzzles,
+    whole_number,
+)
 
 _LEADING = ("puzzle", "word", "is_answer", "rank", "grids", "simulated")
 
@@ -38,12 +42,12 @@ def training_table(
 
     Each puzzle is decoded from its earliest `grids` shares, knowing only the answers before it.
     """
-    history, features = as_history(history), checked_features(features)
-    chosen, count = as_model(model, history), whole_number(candidates, "The number of candidates")
+    history, features = checked_history(history), checked_features(features)
+    chosen, count = history.model(model), whole_number(candidates, "The number of candidates")
     limit, frames = whole_number(grids, "The crowd size"), []
     with read_store(history.home) as store:
         known = known_answers(store)
-        found = known_puzzles(store, known, as_puzzles(puzzles), limit, habits=habits)
+        found = known_puzzles(store, known, checked_puzzles(puzzles), limit, habits=habits)
         for puzzle in track(real_if_any(found), "Decoding the puzzles"):
             shares = [record.share for record in puzzle.records]
             earlier = {n: word for n, word in words_of(known).items() if n < puzzle.number}

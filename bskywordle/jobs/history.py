@@ -1,7 +1,6 @@
 """A store's contents as polars frames, and a file's shares as a list. Nothing here writes."""
 
 import atexit
-import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
@@ -28,8 +27,12 @@ from bskywordle.store.answers import load_answers
 from bskywordle.store.database import read_store
 from bskywordle.store.shares import load_records, real_crowd_size, stored_crowd
 from bskywordle.store.solves import record_solves
-
-FilePath = str | os.PathLike[str]
+from bskywordle.validation import (
+    FilePath,
+    checked,
+    checked_path,
+    whole_number,
+)
 
 _TIME, _WORDS = pl.Datetime("us", "UTC"), pl.List(pl.String)
 _SHARES: dict[str, Any] = {
@@ -107,10 +110,9 @@ class History:
 
     def crowd(self, puzzle: int) -> list[Share]:
         """A puzzle's real shares, or else its simulated ones, in the order of their arrival."""
-        if not hasattr(puzzle, "__index__"):
-            raise InputError(f"{puzzle!r:.40} is no puzzle number. Give one such as 1575.")
+        puzzle = whole_number(puzzle, "The puzzle", minimum=0)
         with self._open() as store:
-            shares, _ = stored_crowd(store, int(puzzle))
+            shares, _ = stored_crowd(store, puzzle)
         if not shares:
             raise NoDataError(
                 f"The store in {self.home} has no shares of puzzle {puzzle}. "
@@ -125,8 +127,10 @@ class History:
             simulated = not real_crowd_size(store, int(puzzle))
             return crowd_habits(store, shares, answers, self.model(), simulated)
 
-    def model(self, version: str | None = None) -> Model:
+    def model(self, version: str | Model | None = None) -> Model:
         """One of this home's models, by default its current one."""
+        if isinstance(version, Model):
+            return version
         return model_named(str(version), self.home) if version else current_model(self.home)
 
     def _open(self) -> AbstractContextManager[Store]:
@@ -144,7 +148,7 @@ def load_history(home: FilePath | None = None, *, demo: bool = False) -> History
         until_exit = ExitStack()  # Where the cache cannot be written, the folder is temporary.
         atexit.register(until_exit.close)
         home = until_exit.enter_context(demo_history())
-    history = History(home_folder() if home is None else _path(home))
+    history = History(home_folder() if home is None else checked_path(home))
     if home is not None and not history.home.is_dir():
         raise InputError(f"{history.home} is not a folder. Give the one that holds store.sqlite.")
     with read_store(history.home):  # A store that cannot be read should say so now.
@@ -154,17 +158,18 @@ def load_history(home: FilePath | None = None, *, demo: bool = False) -> History
 def read_shares(path: FilePath) -> list[Share]:
     """The shares in a file of any kind that `bskywordle import` reads, in the file's order."""
     report = ReadReport()
-    shares = [record.share for record in posts.read_shares(_path(path), report)]
+    shares = [record.share for record in posts.read_shares(checked_path(path), report)]
     if not shares:
         raise NoDataError(report.why_no_shares())
     report.warn()
     return shares
 
 
-def _path(path: FilePath) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"{path!r:.60} is not a path. Give a str or a pathlib.Path.")
-    return Path(path).expanduser()
+def checked_history(history: object) -> History:
+    if history is None:
+        return load_history()
+    remedy = "Give what load_history() returns, and the other arguments by name."
+    return checked(history, History, "The history", remedy)
 
 
 def _frame(rows: Iterable[Iterable[object]], columns: dict[str, Any]) -> pl.DataFrame:

@@ -1,35 +1,33 @@
-"""`backtest` and `compare_models`: replaying puzzles whose answers are known."""
+"""`backtest` and `compare_models`: decoding puzzles whose answers are known."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.game.answers import words_of
+from bskywordle.jobs.history import History, checked_history
+from bskywordle.jobs.known_puzzles import known_answers, known_puzzles, real_if_any
 from bskywordle.models.evaluation.backtest import backtest as score_trials
 from bskywordle.models.evaluation.comparison import MAX_SHARES, Comparison, compare
 from bskywordle.models.evaluation.trials import Puzzle, draw_trials
-from bskywordle.models.methods import Method
+from bskywordle.models.methods import Method, usable_method
 from bskywordle.models.model import Model
-from bskywordle.models.xgboost_library import usable_method
 from bskywordle.phrases import counted
 from bskywordle.progress import notify
 from bskywordle.store import open_store
 from bskywordle.store.backtests import save_backtest
 from bskywordle.store.database import read_store
-from bskywordle.workbench.arguments import (
+from bskywordle.validation import (
+    FilePath,
     Puzzles,
-    as_history,
     as_list,
-    as_model,
-    as_paths,
-    as_puzzles,
-    as_seed,
-    as_sizes,
+    checked_path,
+    checked_puzzles,
+    checked_sizes,
     whole_number,
 )
-from bskywordle.workbench.history import FilePath, History
-from bskywordle.workbench.known_puzzles import known_answers, known_puzzles, real_if_any
 
 _SIZES = (5, 10, 25, 100)
 
@@ -54,12 +52,16 @@ def backtest(
     It returns a `Backtest`. Given a list of models, it returns one for each, on the same crowds.
     With `save`, the reports go into the store, for the dashboard's Models page.
     """
-    history, sizes, seed = as_history(history), as_sizes(grids), as_seed(seed)
-    models = [as_model(one, history) for one in dict.fromkeys(as_list(model) or [None])]
+    history, sizes, seed = (
+        checked_history(history),
+        checked_sizes(grids),
+        whole_number(seed, "The seed", 0),
+    )
+    models = [history.model(one) for one in dict.fromkeys(as_list(model) or [None])]
     methods, crowds = _methods(method), whole_number(crowds, "The number of crowds")
     with read_store(history.home) as store:
-        known, limit = known_answers(store, as_paths(answers)), max(sizes or _SIZES) * crowds
-        found = known_puzzles(store, known, as_puzzles(puzzles), limit, as_paths(files), habits)
+        known, limit = known_answers(store, _paths(answers)), max(sizes or _SIZES) * crowds
+        found = known_puzzles(store, known, checked_puzzles(puzzles), limit, _paths(files), habits)
         trials = draw_trials(found, dict.fromkeys(_possible_sizes(sizes, found), crowds), seed)
         earlier = words_of(known) if past_answers else None
         reports = [score_trials(trials, one, methods, earlier, seed) for one in models]
@@ -84,13 +86,21 @@ def compare_models(
     seed: int = 0,
 ) -> Comparison:
     """Judge `new` against `old` on puzzles that neither was trained on, as the command does."""
-    history, sizes, seed = as_history(history), as_sizes(grids), as_seed(seed)
-    first, second = as_model(old, history), as_model(new, history)
+    history, sizes, seed = (
+        checked_history(history),
+        checked_sizes(grids),
+        whole_number(seed, "The seed", 0),
+    )
+    first, second = history.model(old), history.model(new)
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
     with read_store(history.home) as store:
-        known, wanted = known_answers(store, as_paths(answers)), as_puzzles(puzzles)
-        found = known_puzzles(store, known, wanted, MAX_SHARES, as_paths(files), habits)
+        known, wanted = known_answers(store, _paths(answers)), checked_puzzles(puzzles)
+        found = known_puzzles(store, known, wanted, MAX_SHARES, _paths(files), habits)
         return compare(first, second, real_if_any(found), words_of(known), seed, sizes, crowds)
+
+
+def _paths(paths: object) -> list[Path]:
+    return [checked_path(path) for path in as_list(paths)]
 
 
 def _methods(names: str | Iterable[str] | None) -> list[Method]:
