@@ -112,8 +112,18 @@ class Decoder:
 
     @cached_property
     def ranker_inputs(self) -> NDArray[np.float32]:
-        classic, own = self._without_copies, self.model.ranker.features
-        return ranker_inputs(self.contenders, self.evidence, self.log_prior, classic, own)
+        posterior = {
+            "log_likelihood": self.evidence.log_likelihood,
+            "screen": self.evidence.screen,
+            "log_prior": self.log_prior,
+            "grids": np.full(len(self.log_prior), self.evidence.grids),
+        }
+        classic, distinct, own = (
+            self._without_copies,
+            len(self.crowd.rows),
+            self.model.ranker.features,
+        )
+        return ranker_inputs(self.contenders, classic, posterior, distinct, own)
 
     def log_probabilities(self, method: Method) -> Floats:
         """For `posterior` or `xgboost`, by allowed word. They sum to all but the misfit."""

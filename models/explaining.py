@@ -117,7 +117,9 @@ def separating_patterns(
     strongest = top_k(np.asarray(bits, dtype=np.float64), count)
     patterns = [PATTERNS[code] for code in strongest]
     opener = None if openers[0] is None else allowed_words()[openers[0]]
-    guesses = guesses_behind_patterns(patterns, winner, 3, model, crowd=shares, opener=opener)
+    guesses = guesses_behind_patterns(
+        patterns, winner, 3, model, crowd=shares, shared_opener=opener
+    )
     return [
         Separator(
             pattern=PATTERNS[code],
@@ -157,21 +159,21 @@ def guesses_behind_patterns(
     model: Model | None = None,
     *,
     crowd: Iterable[Share] = (),
-    opener: str | None = None,
+    shared_opener: str | None = None,
 ) -> dict[str, list[Guess]]:
     """`guesses_behind_pattern` for many patterns at the price of one.
 
-    The `opener` that a `crowd` shared is taken to be behind the first rows that it fits.
+    The `shared_opener` of a `crowd` is taken to be behind the first rows that it fits.
     """
     if unknown := [pattern for pattern in patterns if pattern not in CODES]:
         raise InputError(f"{unknown[0]!r:.40} is no pattern. Give five tiles, such as '01200'.")
     model, earned = checked_model(model), _earned(answer)
     later = np.exp(model.screen.guesses[1])
     weights = model.openers / model.openers.sum() + later / later.sum()
-    if opener:
-        seen, code = gather(crowd), earned[index_of(opener)]
+    if shared_opener:
+        seen, code = gather(crowd), earned[opener := index_of(shared_opener)]
         first, anywhere = seen.row_counts(slice(1))[code], seen.row_counts()[code]
-        weights[index_of(opener)] += weights[earned == code].sum() * first / (anywhere - first + 1)
+        weights[opener] += weights[earned == code].sum() * first / (anywhere - first + 1)
     return {
         pattern: _likeliest(words, weights[words], count, index_of(answer))
         for pattern in patterns
@@ -187,18 +189,18 @@ def guesses_behind_grid(
     *,
     crowd: Iterable[Share] = (),
     habits: Mapping[str, Habit] | None = None,
-    opener: str | None = None,
+    shared_opener: str | None = None,
 ) -> LikelyGame | None:
     """The words that a person probably played. None, if the grid does not fit `answer`.
 
-    It allows for the `habits` of the share's player, and for a shared `opener`: a result's
-    `shared_opener`, or the one that the decoder finds in the share's `crowd`.
+    It allows for the `habits` of the share's player, and for a `shared_opener`: that of a
+    result, or the one that the decoder finds in the share's `crowd`.
     """
     model, target = checked_model(model), index_of(answer)
     alone = crowd_with_regulars([share], habits)
     policy = Likelihood.of(alone, model, habits or {}).policies.get(0)
     follow = partial(model.player.histories, alone, target, _PARTICLES_TO_READ, policy=policy)
-    first = index_of(opener) if opener else None
+    first = index_of(shared_opener) if shared_opener else None
     if first is None and (shares := checked_shares(crowd)):
         decoder = Decoder(crowd_with_regulars(shares, habits), model, habits=habits or {})
         first = decoder.shared_opener_under(target)

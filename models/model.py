@@ -43,7 +43,7 @@ class Calibration:
 class Model:
     player: PlayerModel
     screen: Screen
-    odds: Prior
+    prior: Prior
     openers: Floats
     """[word]: its share of first guesses, for the KS statistic and the opener studies."""
     calibration: Calibration = field(default_factory=Calibration)
@@ -57,8 +57,8 @@ class Model:
     """Whether simulated grids were among them."""
 
     @property
-    def prior(self) -> Prior:
-        return self.odds
+    def odds(self) -> Prior:
+        return self.prior
 
     @cached_property
     def first_rows(self) -> NDArray[np.float32]:

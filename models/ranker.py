@@ -17,8 +17,6 @@ from bskywordle.models.xgboost_library import import_xgboost, predict_margins
 if TYPE_CHECKING:
     import xgboost
 
-    from bskywordle.models.posterior.halving import Evidence
-
 CONTENDERS = 24
 _COMPARED = ("log_likelihood", "screen", *CLASSIC_FEATURES)
 # No trait of the word itself is an input: with those, the trees learn past answers by heart.
@@ -27,23 +25,24 @@ RANKER_INPUTS = (*_COMPARED, "log_prior", "grids")
 
 def ranker_inputs(
     contenders: Indices,
-    evidence: "Evidence",
-    log_prior: Floats,
     classic: pl.DataFrame,
-    features: Mapping[str, str] | None = None,
+    posterior: Mapping[str, Floats],
+    distinct_grids: int,
+    features: Mapping[str, str],
 ) -> NDArray[np.float32]:
-    """[contender, input]. Evidence is relative to the first: a tree sees only one row."""
-    columns = {name: classic[name].to_numpy() for name in CLASSIC_FEATURES} | {
-        "log_likelihood": evidence.log_likelihood,
-        "screen": evidence.screen,
-        "log_prior": log_prior,
-        "grids": np.full(len(log_prior), evidence.grids),
-    }
+    """[contender, input]. Evidence is relative to the first: a tree sees only one row.
+
+    `posterior` has the inputs that are no classic feature, by allowed word.
+    """
+    columns = {name: classic[name].to_numpy() for name in CLASSIC_FEATURES} | dict(posterior)
     inputs = np.column_stack([columns[name][contenders] for name in RANKER_INPUTS])
     inputs[:, : len(_COMPARED)] -= inputs[0, : len(_COMPARED)]
     if features:
-        likelihood = evidence.log_likelihood - evidence.log_likelihood.max()
-        table = classic.with_columns(log_likelihood=likelihood, prior=np.exp(log_prior))
+        table = classic.with_columns(
+            log_likelihood=posterior["log_likelihood"] - posterior["log_likelihood"].max(),
+            prior=np.exp(posterior["log_prior"]),
+            grids=pl.lit(distinct_grids, pl.Int64),
+        )
         own = evaluate_features(table, features)[contenders].select(features.keys())
         inputs = np.column_stack([inputs, own.to_numpy()])
     return inputs.astype(np.float32)

@@ -187,6 +187,3 @@ class PlayerModel:
             games,
         )
         return np.where(games == NO_GUESS, NO_GUESS, self.order[games])
-
-
-Player = PlayerModel

@@ -1,4 +1,4 @@
-"""Compiled loops that play games by the policy, and that replay real ones for fitting."""
+"""Compiled loops that play games by the policy, and that list real games' moves for fitting."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +92,7 @@ def _pattern_of(tiles: Bits, word: int) -> int:
 
 
 @compiled_kernel
-def fill_replays(
+def fill_moves(
     lexicon: Lexicon,
     games: Indices,
     grids: NDArray[np.uint8],

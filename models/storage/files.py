@@ -14,12 +14,10 @@ import numpy as np
 
 from bskywordle.errors import StorageError
 from bskywordle.folders import replacing
-from bskywordle.game.cache import cached_table, fingerprint
 from bskywordle.models.habits.parameters import HabitParameters
 from bskywordle.models.methods import Method
-from bskywordle.models.model import Model
-from bskywordle.models.player.player import Player
-from bskywordle.models.posterior.calibration import Calibration
+from bskywordle.models.model import Calibration, Model
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.posterior.prior import Prior
 from bskywordle.models.posterior.screen import Screen
 from bskywordle.models.ranker import Ranker
@@ -30,6 +28,7 @@ from bskywordle.models.storage.metadata import (
     read_card,
     write_card,
 )
+from bskywordle.table_cache import cached_table, fingerprint
 
 _RANKER = "ranker.ubj"
 _WORD_TABLE = 10_000  # An array this large holds a logarithm for each word, and needs few digits.
@@ -57,7 +56,7 @@ def save_model(
     contents = {
         "player.json": _to_json(_saved_arrays(model.player)),
         "screen.json": _to_json(_saved_arrays(model.screen)),
-        "prior.json": _to_json(_saved_arrays(model.odds)),
+        "prior.json": _to_json(_saved_arrays(model.prior)),
         "settings.json": _to_json(settings),
         _RANKER: model.ranker.trees,
     }
@@ -89,9 +88,9 @@ def load_model(folder: Path) -> Model:
         return _from_json(name, _read(folder, name, card))
 
     return Model(
-        player=Player(**arrays("player.json")),
+        player=PlayerModel(**arrays("player.json")),
         screen=Screen(**arrays("screen.json")),
-        odds=Prior(**arrays("prior.json")),
+        prior=Prior(**arrays("prior.json")),
         openers=np.exp(settings["log_openers"]),
         calibration=Calibration(**settings["calibration"]),
         habits=HabitParameters.from_dict(settings.get("habits", {})),  # Format 1 has none.
@@ -125,7 +124,7 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _saved_arrays(part: Player | Screen | Prior) -> dict[str, Any]:
+def _saved_arrays(part: PlayerModel | Screen | Prior) -> dict[str, Any]:
     names = [field.name for field in fields(part) if field.metadata.get("saved", True)]
     return {name: _to_lists(getattr(part, name)) for name in names}
 

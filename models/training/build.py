@@ -70,9 +70,9 @@ def _fit_likelihood(
     with activity("Fitting the player model"):
         bot = summarise_counts(counts, answers, fit_on)
         player = fit_new_player(bot, real, seed)
-        odds = fit_prior(answers, fit_on, bot.readiness)
+        prior = fit_prior(answers, fit_on, bot.readiness)
         return Model(
-            player, fit_screen(player, real), odds, bot.openers, trained_on=frozenset(fit_on)
+            player, fit_screen(player, real), prior, bot.openers, trained_on=frozenset(fit_on)
         )
 
 

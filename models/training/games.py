@@ -17,9 +17,9 @@ from bskywordle.game.words import allowed_words, word_index
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.player.bitsets import BLOCK, CLUE_SETS, Bits
 from bskywordle.models.player.particle_filter import NO_GUESS
-from bskywordle.models.player.player import ERAS, Player, era_of
+from bskywordle.models.player.player import ERAS, PlayerModel, era_of
 from bskywordle.models.player.policy import CONSISTENT, KINDS, LOOSE, PROBE
-from bskywordle.models.player.rollouts import fill_replays
+from bskywordle.models.player.rollouts import fill_moves
 from bskywordle.models.posterior.shared_opener import opener_members
 
 _IMPUTATION_PARTICLES = 32
@@ -66,7 +66,7 @@ def known_games(puzzles: Iterable[Puzzle], limit: int | None = None) -> Games:
     return _games(records, guesses, openers, imputed=False)
 
 
-def imputed_games(player: Player, puzzles: Iterable[Puzzle], limit: int, seed: int) -> Games:
+def imputed_games(player: PlayerModel, puzzles: Iterable[Puzzle], limit: int, seed: int) -> Games:
     """Guesses drawn, given the answer, for up to `limit` of the grids that came without any."""
     rng = np.random.default_rng(seed)
     bare = [(r, p.answer.word) for p in puzzles for r in _own_openers(p) if not r.guesses]
@@ -131,7 +131,7 @@ class Moves:
     """[move, kind, common block]: how many words of each kind the block held."""
 
 
-def moves_of(player: Player, games: Games, with_offered: bool = False) -> Moves:
+def moves_of(player: PlayerModel, games: Games, with_offered: bool = False) -> Moves:
     """The games' moves, except those with the few rare words that the policy never plays."""
     bits = np.where(games.guesses == NO_GUESS, NO_GUESS, player.bit_of[games.guesses])
     batches = [slice(at, at + _GAMES_PER_BATCH) for at in range(0, len(games), _GAMES_PER_BATCH)]
@@ -157,14 +157,14 @@ def moves_of(player: Player, games: Games, with_offered: bool = False) -> Moves:
 
 
 def _batch_of_moves(
-    player: Player, games: Games, bits: Indices, part: slice, with_offered: bool
+    player: PlayerModel, games: Games, bits: Indices, part: slice, with_offered: bool
 ) -> tuple[Any, ...]:
     lexicon = player.lexicon
     count, blocks = int((bits[part, 1:] != NO_GUESS).sum()), len(lexicon.everything)
     kinds = np.zeros((count, KINDS, blocks), dtype=np.uint64)
     facts = np.empty((count, 2), dtype=np.intp)
     scratch = np.empty((2, CLUE_SETS, blocks), dtype=np.uint64)
-    fill_replays(lexicon, bits[part], games.rows[part], games.starred[part], scratch, kinds, facts)
+    fill_moves(lexicon, bits[part], games.rows[part], games.starred[part], scratch, kinds, facts)
     probing = np.isin(facts[:, 1], (PROBE, LOOSE)) & with_offered
     offered = np.where(probing[:, None], kinds[np.arange(count), facts[:, 1] % KINDS], np.uint64(0))
     words = len(player.order)

@@ -8,7 +8,7 @@ from scipy import sparse, special
 from bskywordle.arrays import Floats
 from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.models.player.bitsets import BLOCK, SHAPE_COUNT, SHAPES
-from bskywordle.models.player.player import Player
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.player.policy import CONSISTENT, KINDS, STYLES
 from bskywordle.models.training.games import Moves
 from bskywordle.models.training.logit import minimise
@@ -18,12 +18,12 @@ _INSIGHT_PSEUDO_MOVES = 50
 _INSIGHT_STEPS = 30
 
 
-def _propensities(player: Player) -> Floats:
+def _propensities(player: PlayerModel) -> Floats:
     """[group, bit]"""
     return np.exp(player.propensities[..., player.order]).reshape(-1, len(player.order))
 
 
-def supplies(player: Player, moves: Moves) -> Floats:
+def supplies(player: PlayerModel, moves: Moves) -> Floats:
     """[move, kind]: the summed propensity of the words on offer."""
     supply: Floats = np.einsum("mkb,kb->mk", moves.block_counts, player.block_weights)
     by_group = moves.consistent @ _propensities(player).T
@@ -31,7 +31,7 @@ def supplies(player: Player, moves: Moves) -> Floats:
     return supply
 
 
-def _log_odds(player: Player, moves: Moves, supply: Floats) -> Floats:
+def _log_odds(player: PlayerModel, moves: Moves, supply: Floats) -> Floats:
     logs = np.log(np.where(supply > 0, supply, 1))
     odds = (
         player.style_odds[moves.style, moves.turn]
@@ -42,7 +42,7 @@ def _log_odds(player: Player, moves: Moves, supply: Floats) -> Floats:
     return np.where(supply > 0, odds, -np.inf)
 
 
-def move_chances(player: Player, moves: Moves) -> Floats:
+def move_chances(player: PlayerModel, moves: Moves) -> Floats:
     """The chance of each move's word, insight aside."""
     supply, each = supplies(player, moves), np.arange(len(moves.word))
     kind = special.softmax(_log_odds(player, moves, supply), axis=1)[each, moves.kind]
@@ -55,7 +55,9 @@ def move_chances(player: Player, moves: Moves) -> Floats:
     return np.asarray(kind * propensity / supply[each, moves.kind])
 
 
-def fit_kinds(player: Player, moves: Moves, weights: Floats, penalty: float = 1.0) -> Player:
+def fit_kinds(
+    player: PlayerModel, moves: Moves, weights: Floats, penalty: float = 1.0
+) -> PlayerModel:
     """A multinomial logit over the kinds, shrunk towards the player's present one."""
     supply, each = supplies(player, moves), np.arange(len(weights))
     base, logs = _log_odds(player, moves, supply), np.log(np.where(supply > 0, supply, 1))
@@ -94,7 +96,7 @@ def fit_kinds(player: Player, moves: Moves, weights: Floats, penalty: float = 1.
     )
 
 
-def fit_insight(player: Player, moves: Moves) -> tuple[Player, Floats]:
+def fit_insight(player: PlayerModel, moves: Moves) -> tuple[PlayerModel, Floats]:
     """The chances of insight by expectation-maximisation, and each move's of being ordinary.
 
     Logs of guesses tend to omit lost games, which makes every sixth guess a win. Their

@@ -12,7 +12,7 @@ from bskywordle.game.patterns import CODES, PATTERN_COUNT, WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.words import word_index, word_letters
 from bskywordle.models.evaluation.trials import Puzzle
-from bskywordle.models.player.player import Player, era_of
+from bskywordle.models.player.player import PlayerModel, era_of
 from bskywordle.models.training.games import has_guesses
 
 _HALF_LIFE = 180  # In puzzles. People change their openers, so recent games count for more.
@@ -22,7 +22,7 @@ _PSEUDO_GAMES = 20.0  # That open as the starting model expects. No opener becom
 _EM_STEPS = 30
 
 
-def with_favourite_openers(player: Player, puzzles: Sequence[Puzzle]) -> Player:
+def with_favourite_openers(player: PlayerModel, puzzles: Sequence[Puzzle]) -> PlayerModel:
     """`player` with the words added that open these puzzles far more often than it expects."""
     usual = np.exp(player.openers[era_of(puzzles[-1].number), 0])
     words, weights = _favourites(*_first_moves(puzzles), usual / usual.sum())
@@ -89,7 +89,7 @@ def _mixture_weights(components: Floats, counts: Floats, weights: Floats) -> Flo
     return weights
 
 
-def _made_common(player: Player, words: Indices) -> Indices:
+def _made_common(player: PlayerModel, words: Indices) -> Indices:
     """The player's word order with `words` among the common ones, since only those can open."""
     order, common = player.order.copy(), player.common_words
     rare = player.bit_of[np.setdiff1d(words, common)]

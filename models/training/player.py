@@ -9,7 +9,7 @@ from bskywordle.arrays import Floats
 from bskywordle.features.traits import letter_traits, word_traits
 from bskywordle.game.patterns import WIN_CODE
 from bskywordle.models.evaluation.trials import Puzzle
-from bskywordle.models.player.player import Player
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.training.games import Games, imputed_games, known_games, moves_of
 from bskywordle.models.training.guess_kinds import fit_insight, fit_kinds
 from bskywordle.models.training.propensities import fit_blocks, fit_consistent, order_by_probing
@@ -30,7 +30,7 @@ def _traits() -> Floats:
     return np.column_stack([*word_traits().values(), letter_traits()])
 
 
-def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> Player:
+def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> PlayerModel:
     """A player from nothing but WordleBot's counts and real games."""
     base, known = untrained_player(bot), known_games(puzzles)
     traits = np.column_stack([_traits(), bot.traits])
@@ -53,7 +53,7 @@ def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> Play
     return player
 
 
-def adapt_player(base: Player, puzzles: Sequence[Puzzle], seed: int) -> Player:
+def adapt_player(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> PlayerModel:
     """`base` fitted to these puzzles by stochastic expectation-maximisation.
 
     Each step draws the guesses behind the bare grids, and fits from `base` again, so that the
@@ -75,7 +75,9 @@ def adapt_player(base: Player, puzzles: Sequence[Puzzle], seed: int) -> Player:
     return player
 
 
-def _with_openers(player: Player, base: Player, games: Games, pseudo_games: float) -> Player:
+def _with_openers(
+    player: PlayerModel, base: PlayerModel, games: Games, pseudo_games: float
+) -> PlayerModel:
     """The openers of `games`, and of so many pseudo-games that open as `base` does."""
     counts = games.openers + pseudo_games * np.exp(base.openers)
     insight = player.insight.copy()

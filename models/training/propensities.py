@@ -7,7 +7,7 @@ from scipy import sparse
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.models.player.bitsets import BLOCK
-from bskywordle.models.player.player import STAGE_OF_TURN, STAGES, Player
+from bskywordle.models.player.player import STAGE_OF_TURN, STAGES, PlayerModel
 from bskywordle.models.player.policy import CONSISTENT, KINDS
 from bskywordle.models.training.games import Moves
 from bskywordle.models.training.logit import fit_propensities, ramps, tally
@@ -23,11 +23,13 @@ _GROUPS = 2 * STAGES
 
 
 def groups_of(moves: Moves) -> Indices:
-    """Which propensities each move drew on, numbered as `Player.propensities` flattened."""
+    """Which propensities each move drew on, numbered as `PlayerModel.propensities` flattened."""
     return np.asarray(moves.starred * STAGES + STAGE_OF_TURN[moves.turn])
 
 
-def fit_consistent(player: Player, moves: Moves, weights: Floats, traits: Floats) -> Player:
+def fit_consistent(
+    player: PlayerModel, moves: Moves, weights: Floats, traits: Floats
+) -> PlayerModel:
     """Propensities among consistent words: shared traits, each group's own, and each word's."""
     words = len(player.order)
     used = np.flatnonzero(moves.kind == CONSISTENT)
@@ -51,7 +53,7 @@ def fit_consistent(player: Player, moves: Moves, weights: Floats, traits: Floats
     return replace(player, propensities=fitted[..., player.bit_of])
 
 
-def order_by_probing(player: Player, moves: Moves, traits: Floats) -> Player:
+def order_by_probing(player: PlayerModel, moves: Moves, traits: Floats) -> PlayerModel:
     """The common words re-sorted by their appeal as probes, so that a block's words are alike."""
     used = np.flatnonzero(np.diff(moves.offered.indptr))
     words, common = len(player.order), player.lexicon.common_blocks * BLOCK
@@ -66,7 +68,7 @@ def order_by_probing(player: Player, moves: Moves, traits: Floats) -> Player:
     return replace(player, order=order)
 
 
-def fit_blocks(player: Player, moves: Moves) -> Player:
+def fit_blocks(player: PlayerModel, moves: Moves) -> PlayerModel:
     """For each kind that ignores a clue, propensity as a smooth function of the block."""
     place = np.log1p(np.arange(player.lexicon.common_blocks))
     design = ramps(place, np.linspace(0, place[-1], _BLOCK_KNOTS))

@@ -15,7 +15,7 @@ from bskywordle.models.evaluation.comparison import paired_difference
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
-from bskywordle.models.player.player import Player, era_of
+from bskywordle.models.player.player import PlayerModel, era_of
 from bskywordle.models.training.build import training_trials
 from bskywordle.models.training.calibration import fit_calibration
 from bskywordle.models.training.examples import collect_examples
@@ -73,7 +73,7 @@ def retrain(
     )
 
 
-def _candidates(base: Player, puzzles: Sequence[Puzzle], seed: int) -> Iterator[Player]:
+def _candidates(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> Iterator[PlayerModel]:
     """The player model unchanged, with the crowd's favourite openers, and wholly adapted."""
     newest = puzzles[-_MAX_PLAYER_PUZZLES:]
     yield base
@@ -81,7 +81,7 @@ def _candidates(base: Player, puzzles: Sequence[Puzzle], seed: int) -> Iterator[
     yield adapt_player(with_openers, newest, seed)
 
 
-def _best(players: Sequence[Player], puzzles: Sequence[Puzzle], seed: int) -> int:
+def _best(players: Sequence[PlayerModel], puzzles: Sequence[Puzzle], seed: int) -> int:
     """Which of the `_candidates` to keep, by how well each explains these puzzles' grids.
 
     Favourite openers have passed a test already, so they stay unless they clearly do harm.
@@ -98,7 +98,7 @@ def _is_clear_gain(puzzles: Sequence[int], gains: Floats, seed: int) -> bool:
     return found is not None and (found.low or 0) > 0
 
 
-def _log_likelihood(player: Player, puzzle: Puzzle, size: int, seed: int) -> float:
+def _log_likelihood(player: PlayerModel, puzzle: Puzzle, size: int, seed: int) -> float:
     """The mean over the puzzle's first `size` grids, given its answer."""
     crowd = gather(record.share for record in puzzle.records[:size])
     answer = np.array([word_index()[puzzle.answer.word]])
@@ -106,7 +106,7 @@ def _log_likelihood(player: Player, puzzle: Puzzle, size: int, seed: int) -> flo
     return float(np.log(likelihoods + _MIN_LIKELIHOOD).mean())
 
 
-def _with_player(base: Model, player: Player, puzzles: Sequence[Puzzle]) -> Model:
+def _with_player(base: Model, player: PlayerModel, puzzles: Sequence[Puzzle]) -> Model:
     """`base` with this player model, and with the parts that follow from its openers and words."""
     if player is base.player:
         return base

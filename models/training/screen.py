@@ -10,7 +10,7 @@ from bskywordle.game.patterns import PATTERN_COUNT
 from bskywordle.game.words import word_index
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.player.bitsets import SHAPE_COUNT, SHAPES, TILES
-from bskywordle.models.player.player import Player
+from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.posterior.screen import Screen, log_links, log_masses, transitions
 from bskywordle.models.training.logit import minimise
 
@@ -18,7 +18,7 @@ _PENALTY = 0.3
 _MAX_GRIDS_PER_PUZZLE = 500  # Or a few huge crowds would decide the fit.
 
 
-def fit_screen(player: Player, puzzles: Sequence[Puzzle]) -> Screen:
+def fit_screen(player: PlayerModel, puzzles: Sequence[Puzzle]) -> Screen:
     guesses = screen_guesses(player)
     masses = log_masses(guesses)[1][:, [word_index()[puzzle.answer.word] for puzzle in puzzles]]
     pairs, last, following = np.zeros((PATTERN_COUNT,) * 2), masses * 0, masses * 0
@@ -44,7 +44,7 @@ def fit_screen(player: Player, puzzles: Sequence[Puzzle]) -> Screen:
     return Screen(guesses, *_unpack(minimise(loss, curvature)))
 
 
-def screen_guesses(player: Player) -> Floats:
+def screen_guesses(player: PlayerModel) -> Floats:
     """[first or later row, word]: log propensities, over all eras, modes and stages."""
     return np.log([_blend(player.openers), _blend(player.propensities)])
 

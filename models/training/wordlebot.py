@@ -10,7 +10,7 @@ from bskywordle.arrays import Floats
 from bskywordle.features.traits import standardised
 from bskywordle.game.patterns import MAX_GUESSES, PATTERN_COUNT
 from bskywordle.game.words import allowed_words, is_original, word_index
-from bskywordle.models.player.player import STAGES, Player
+from bskywordle.models.player.player import STAGES, PlayerModel
 from bskywordle.models.player.policy import KINDS, STYLES
 
 COMMON_BLOCKS = 96  # 6,144 words, which make over 98% of the guesses after the first.
@@ -84,10 +84,10 @@ def _whitened(columns: Floats) -> Floats:
     return np.asarray(np.linalg.qr(standardised(columns))[0] * np.sqrt(len(columns)))
 
 
-def untrained_player(bot: WordleBot) -> Player:
+def untrained_player(bot: WordleBot) -> PlayerModel:
     """WordleBot's openers and vocabulary, with every other choice left even."""
     often = bot.readiness + standardised(np.log(bot.openers)) / 2
-    return Player(
+    return PlayerModel(
         order=np.lexsort((-often, ~is_original())),
         openers=np.log(bot.openers_by_era),
         propensities=np.zeros((2, STAGES, len(often))),
