@@ -15,6 +15,8 @@ from bskywordle.models.model import Model
 
 MAX_GAMES = 90
 """Only a player's latest games are used."""
+GAMES_FOR_CERTAINTY = 12
+"""So many games order players by `opener_certainty` as well as all do, in a sixth of the time."""
 _MIN_PERIOD_CHANCE = 0.7
 _MAX_MISSES = 2
 # Each regular costs time, and a large crowd needs few.
@@ -42,6 +44,22 @@ def learn_habits(
     return {
         player: Habit(sorted(games.values()), answers, max(games) + 1, model, MAX_GAMES)
         for player, games in by_player.items()
+    }
+
+
+def opener_certainty(
+    shares: Iterable[Share],
+    past_answers: Mapping[int, str],
+    puzzle: int,
+    model: Model | None = None,
+) -> dict[str, float]:
+    """For each player, the chance that they open `puzzle` with their likeliest word.
+
+    The higher it is, the more their grid will say. A player takes about a millisecond.
+    """
+    return {
+        player: replace(habit, puzzle=puzzle, max_games=GAMES_FOR_CERTAINTY).probability
+        for player, habit in learn_habits(shares, past_answers, model).items()
     }
 
 

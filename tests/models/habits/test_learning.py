@@ -11,7 +11,7 @@ from bskywordle.game.words import allowed_words, original_answers, word_index
 from bskywordle.models.explaining import known_openers
 from bskywordle.models.habits.habit import FixedWordFilter
 from bskywordle.models.habits.inferred_answers import infer_answers
-from bskywordle.models.habits.learning import opener_history
+from bskywordle.models.habits.learning import opener_certainty, opener_history
 from bskywordle.models.habits.parameters import FixedWordParameters
 from bskywordle.models.player.policy import PROBE
 from bskywordle.models.simulation import simulate_crowd
@@ -59,6 +59,16 @@ def test_an_opener_is_named_from_grids_alone():
 def test_a_player_with_no_fixed_opener_has_none_that_is_likely():
     shares = [game(day, word, original_answers()[day]) for day, word in ANSWERS.items()]
     assert learn_habits(shares, ANSWERS)["p"].probability < 0.3
+
+
+def test_players_are_ordered_by_how_well_their_opener_was_known_before_the_puzzle():
+    day = list(ANSWERS)[20]
+    shares = history("lymph", player="loyal") + history("lymph", days=[day - 1], player="new")
+    shares += [game(n, word, original_answers()[n], player="free") for n, word in ANSWERS.items()]
+    shares += history("lymph", days=range(day, TODAY), player="later")
+    chances = opener_certainty(shares, ANSWERS, day)
+    assert chances.pop("loyal") > 0.9
+    assert max(chances.values()) < 0.3
 
 
 def test_a_change_of_opener_is_followed():
