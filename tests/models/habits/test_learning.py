@@ -64,7 +64,9 @@ def test_a_player_with_no_fixed_opener_has_none_that_is_likely():
 def test_players_are_ordered_by_how_well_their_opener_was_known_before_the_puzzle():
     day = list(ANSWERS)[20]
     shares = history("lymph", player="loyal") + history("lymph", days=[day - 1], player="new")
-    shares += [game(n, word, original_answers()[n], player="free") for n, word in ANSWERS.items()]
+    shares += [
+        game(n, ANSWERS[n], allowed_words()[n * 491 % 14_855], player="free") for n in ANSWERS
+    ]
     shares += history("lymph", days=range(day, TODAY), player="later")
     chances = opener_certainty(shares, ANSWERS, day)
     assert chances.pop("loyal") > 0.9
