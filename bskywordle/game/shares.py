@@ -76,6 +76,17 @@ class Share:
 
 
 @dataclass(frozen=True, slots=True)
+class Chat:
+    """One chat as one file shows it. Two files of one chat give two of these."""
+
+    file: str
+    """The file's name, for messages. It keeps apart the chats that have no id or title."""
+    id: str | None = None
+    """The service's own id for the chat."""
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ShareRecord:
     """A share with its provenance. It holds no post text."""
 
@@ -94,6 +105,12 @@ class ShareRecord:
     """The author's name, where a file of the user's gives it. A collected post has none."""
     group: str | None = None
     """The chat that the sender belongs to."""
+    chat: Chat | None = None
+    """The chat export that it was read from. A public post has none."""
+    sender_id: str | None = None
+    """The sender's id or phone number, which outlasts a change of name."""
+    is_archive: bool = False
+    """Whether its post calls it a play from the archive, so that it may be of any earlier day."""
 
     @property
     def player(self) -> str | None:

@@ -69,6 +69,11 @@ class Message(NamedTuple):
     """The HTML or XML that the text came from."""
 
 
+def has_headings(text: str) -> bool:
+    """Whether any line of the text begins a chat's message."""
+    return _HEADING.search(normalised("\n" + text.replace("\xa0", " "))) is not None
+
+
 def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
     """Each message. Text under no heading is one message, or several if it is very long."""
     line, held = 0, "\n"

@@ -13,7 +13,7 @@ from bskywordle.collectors.files.senders import Senders, clean_name
 from bskywordle.collectors.keys import account_token, digest, post_key
 from bskywordle.game.calendar import newest_puzzle, puzzle_on
 from bskywordle.game.parsing import Game, puzzle_in_header
-from bskywordle.game.shares import Rejection, Share, ShareRecord
+from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
 
 _WORDS = re.compile("[a-z]{5}(?: [a-z]{5})*")
 _60_BITS = (1 << 60) - 1  # Python keeps such a number in 32 bytes, and a longer one in 48.
@@ -27,7 +27,9 @@ class Found(NamedTuple):
     fields: Fields
     text: str
     """What its key is made from, if the post has no id."""
-    index_in_post: int = 0
+    index_in_post: int
+    chat: Chat | None
+    is_archive: bool
 
 
 class ShareCounter:
@@ -89,7 +91,7 @@ class ShareCounter:
 
     def _record(self, found: Found) -> ShareRecord | None:
         """None if its post or its player has been counted already."""
-        place, share, fields, text, index = found
+        place, share, fields, text, index, chat, is_archive = found
         simulated = "simulated" in fields and bool(roles.flag(fields["simulated"]))
         uri, did = roles.bluesky_post(fields)
         account = account_token(did) if did and "not_the_authors" not in fields else None
@@ -103,11 +105,12 @@ class ShareCounter:
         elif post := roles.post_id(fields):
             # An id may be a mere row number, so another grid under it is another share.
             key = digest("id", post, simulated, index, share.puzzle, *share.rows)
-        sender, group = self.senders.name(fields), None
-        if sender:
-            group = self._group or (clean_name(str(fields["group"])) if "group" in fields else None)
+        sender, sender_id = self.senders.name(fields), self.senders.id(fields)
+        group = self._group or clean_name(str(fields.get("group", ""))) or None
+        if group and not chat:
+            chat = Chat(self.file)
         if player := sender or account:
-            identity: object = (account or (sender, group), share.puzzle, simulated)
+            identity: object = (account or sender, chat, group, share.puzzle, simulated)
             share = Share(share.puzzle, share.rows, share.hard_mode, player)
         else:
             origin = fields.get("pasted_by") or roles.own_url(fields, text)
@@ -119,7 +122,8 @@ class ShareCounter:
         time = self.senders.time(fields, share.puzzle)
         guesses = self._guesses(place, fields, share) if "guesses" in fields else None
         return ShareRecord(
-            key, share, source, uri, account, time, simulated, guesses, sender, group or None
+            *(key, share, source, uri, account, time, simulated, guesses),
+            *(sender, group, chat, sender_id, is_archive),
         )
 
     def _repeat(self, identity: object, post: object) -> Rejection | None:

@@ -26,7 +26,9 @@ class Fault(NamedTuple):
 class Text(NamedTuple):
     """A whole file that has no records, in blocks that may begin or end inside a line."""
 
+    head: str
     blocks: Iterator[str]
+    """All of them, the head too."""
     is_markup: bool = False
 
 

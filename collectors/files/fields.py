@@ -41,6 +41,14 @@ _CHAT_ROLES = {
     "from_me": "isfromme fromme issent",
     "type": "direction type",
     "group": "group",
+    "chat": "chatname chattitle chatsession channelname groupname roomname threadname channel chat",
+    "chat_id": "chatid channelid groupid roomid chatidentifier",
+    "chat_only": "chat chatname chattitle chatsession chatid chatidentifier channel channelname "
+    "channelid groupid groupname roomid roomname guild guildid sender sendername senderid from "
+    "fromid fromname contactname isfromme fromme issent direction address phonenumber handleid "
+    "sourceserviceid sourceuuid ts reactions attachments",
+    "posts_only": "did rkey cid idstr tweetid fulltext retweetcount publicmetrics "
+    "edithistorytweetids lang authorhandle reblogscount",
     "time": "dateunixtime " + _POST_ROLES["time"] + " sentat messagedate timestampms ts "
     "originserverts published createdutc createddate readabledate",
     "clock": "time",

@@ -39,7 +39,9 @@ def is_plain_post(value: Any) -> bool:
 
 
 def labelled_like(wrapper: Any, member: Any) -> Any:
-    """What a simulated wrapper holds is simulated too."""
+    """What a simulated wrapper holds is simulated too, and a chat's messages are that chat's."""
+    if isinstance(wrapper, dict) and isinstance(member, dict) and (chat := _chat_of(wrapper)):
+        member = {"chat": chat} | member
     if not isinstance(wrapper, dict) or not wrapper.get("simulated"):
         return member
     fields = member
@@ -48,6 +50,18 @@ def labelled_like(wrapper: Any, member: Any) -> Any:
     if isinstance(wrapper["simulated"], list | dict) and "simulated" in fields:
         return member  # A column of labels, of which the member has its own.
     return fields | {"simulated": wrapper["simulated"]}
+
+
+def _chat_of(wrapper: dict[str, Any]) -> dict[str, Any] | None:
+    """A chat's id and name, if `wrapper` is its export: Discord's, Telegram's or Messenger's."""
+    if isinstance(named := wrapper.get("channel") or wrapper.get("chat"), dict):
+        return named
+    if "messages" not in wrapper:
+        return None
+    return {
+        "id": wrapper.get("id") or wrapper.get("thread_path"),
+        "name": wrapper.get("name") or wrapper.get("title") or wrapper.get("room_name"),
+    }
 
 
 def _members(value: Any, names: Collection[str]) -> list[Any] | None:

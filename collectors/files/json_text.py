@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from bskywordle.collectors.files import limits
@@ -148,8 +148,11 @@ def _take_part(name: str, stack: list[_Container], line: int, position: int) -> 
         raise InputError(_BY_COLUMN.format(name, top.line))
     label = part.get("simulated") if is_object else None
     if not is_object or "/6" in str(part):  # A wrapper's own fields are no record.
-        for wrapper in stack[:-1]:
-            part = labelled_like(wrapper.value, part)
+        for wrapper, inner in pairwise(stack):
+            if inner.key == "messages" and not is_object:  # They keep their chat's id and name.
+                part = wrapper.value | {inner.key: part}
+            else:
+                part = labelled_like(wrapper.value, part)
         yield Record(f"from line {top.line}", part)
     top.value = {"simulated": label} if label else type(top.value)()
     top.line, top.position, top.in_parts = line, position, True

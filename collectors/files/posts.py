@@ -9,18 +9,19 @@ from typing import Any
 from bskywordle.collectors.bluesky.posts import read_post_with_images
 from bskywordle.collectors.files import fields as roles
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.chats import Message, chat_messages, quoted_fields
+from bskywordle.collectors.files.chats import chat_messages, has_headings, quoted_fields
 from bskywordle.collectors.files.counting import Found, ShareCounter
-from bskywordle.collectors.files.entries import Fault, Record, field_name, numbered_lines
+from bskywordle.collectors.files.entries import Fault, Record, Text, field_name, numbered_lines
 from bskywordle.collectors.files.fields import Fields
 from bskywordle.collectors.files.markup import markup_messages
+from bskywordle.collectors.files.origins import is_chat_message, named_chat, record_chat
 from bskywordle.collectors.files.reader import content_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import Source, contents, open_source, upload_source
 from bskywordle.collectors.files.tables import Header, find_header, table_records
 from bskywordle.errors import NoDataError
 from bskywordle.game.parsing import find_games, find_games_and_grids, normalised, parse_shares
-from bskywordle.game.shares import Grid, Rejection, Share, ShareRecord
+from bskywordle.game.shares import Chat, Grid, Rejection, Share, ShareRecord
 from bskywordle.progress import warn
 
 _QUOTE_MARK = re.compile("[>“„«「]|&gt;")
@@ -65,22 +66,26 @@ def _read_source(
     counter.start_source()
     for content in contents(source):
         counter.file = content.name
-        reader = _PostReader(report, counter, in_archive=content.name != source.name)
+        paths = [content.path, source.name]
+        reader = _PostReader(report, counter, paths, in_archive=content.name != source.name)
         for entry in content_entries(source, content, roles.POST_NAMES, reader.find_header):
             if isinstance(entry, Record):
                 yield from reader.from_record(*entry)
             elif isinstance(entry, Fault):
                 reader.unreadable(*entry)
-            elif entry.is_markup:
-                yield from reader.from_messages(markup_messages(content.name, entry.blocks))
             else:
-                yield from reader.from_messages(chat_messages(entry.blocks))
+                yield from reader.from_text(entry)
 
 
 class _PostReader:
     """Finds the games in one file's records or messages, and gives the shares to the counter."""
 
-    def __init__(self, report: ReadReport, counter: ShareCounter, in_archive: bool) -> None:
+    def __init__(
+        self, report: ReadReport, counter: ShareCounter, paths: list[str], in_archive: bool
+    ) -> None:
+        self._paths, self._file_chat = paths, named_chat(counter.file, paths)
+        self._chat: Chat | None = None
+        """The chat of the record or message in hand."""
         self._report, self._counter, self._in_archive = report, counter, in_archive
         self._keyed_by_game = self._is_sheet = False
 
@@ -101,9 +106,14 @@ class _PostReader:
         self._is_sheet = any(_has_player_columns(roles.post_fields(row), row) for row in rows)
         return header
 
-    def from_messages(self, messages: Iterable[Message]) -> Iterator[ShareRecord]:
+    def from_text(self, text: Text) -> Iterator[ShareRecord]:
         """Each game in a chat counts as one post."""
-        for message in messages:
+        name, blocks = self._counter.file, text.blocks
+        chat = named_chat(name, self._paths, text.head)
+        self._chat = chat if chat.title or has_headings(text.head) else None
+        for message in markup_messages(name, blocks) if text.is_markup else chat_messages(blocks):
+            if "sender" in message.fields:
+                self._chat = chat
             line, position = message.line, 0
             own_grids: dict[int, Grid] = {}
             for game in find_games_and_grids(message.text):
@@ -123,10 +133,10 @@ class _PostReader:
                     fields = message.fields
                 else:  # A second grid of one puzzle in one message is someone else's.
                     fields = {"pasted_by": message.fields.get("sender")}
-                text = (message.markup and _game_text(message.markup, outcome)) or game.text
-                if record := self._counter.add(
-                    Found(place, outcome, fields, text), quoted is not None
-                ):
+                own = (message.markup and _game_text(message.markup, outcome)) or game.text
+                archive = _is_archive(message.text[max(0, game.start - 100) : game.start + 400])
+                found = Found(place, outcome, fields, own, 0, self._chat, archive)
+                if record := self._counter.add(found, quoted is not None):
                     yield record
 
     def from_record(self, place: str, value: Any) -> list[ShareRecord]:
@@ -137,6 +147,7 @@ class _PostReader:
         except RecursionError:
             self.unreadable(place, "nested too deeply")
             return []
+        self._chat = record_chat(fields, self._file_chat) if is_chat_message(fields) else None
         if "profile" in fields:
             self._counter.senders.learn(fields)
         if text is not None:
@@ -163,6 +174,7 @@ class _PostReader:
         cells = roles.cells_with_games(row)
         self._is_sheet = self._is_sheet or (len(cells) > 1 and _has_player_columns(fields, row))
         if self._is_sheet:
+            self._chat = self._file_chat
             return [(fields | {"sender": name}, cell) for name, (cell, _) in cells.items()]
         # A second cell with the same games is likely a cleaned copy of the first.
         first = {games: heading for heading, (_, games) in reversed(cells.items())}
@@ -193,7 +205,7 @@ class _PostReader:
             keyed_by = (
                 (_game_text(text, share) or text, 0) if self._keyed_by_game else (text, index)
             )
-            found = Found(place, share, own, *keyed_by)
+            found = Found(place, share, own, *keyed_by, self._chat, _is_archive(text))
             if record := self._counter.add(found, quote or index in quoted):
                 records.append(record)
         # Each share that is left out gets a reason, so it counts as a post.
@@ -212,6 +224,10 @@ class _PostReader:
             # A header without a grid is no loss if the grid was in an image's description.
             if isinstance(outcome, Rejection) or game.outcome is not Rejection.NO_GRID:
                 self._counter.list_unused(place, game, fields)
+
+
+def _is_archive(text: str) -> bool:
+    return "archive" in text.lower()
 
 
 def _possible_texts(row: dict[str, str]) -> Iterable[str]:

@@ -83,11 +83,11 @@ def _text_entries(
             else:
                 yield from unwrapped(*value, names)
     elif _MARKUP.match(head):
-        yield Text(chain([head], blocks), is_markup=True)
+        yield Text(head, chain([head], blocks), is_markup=True)
     elif header := find_header(head):
         yield from table_records(numbered_lines(chain([head], blocks)), header)
     else:
-        yield Text(chain([head], blocks))
+        yield Text(head, chain([head], blocks))
 
 
 def _parquet_records(stream: IO[bytes], source: Source) -> Iterator[Record]:

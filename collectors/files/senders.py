@@ -22,6 +22,7 @@ _NOBODY = frozenset(
 )
 # WhatsApp's mark for a stranger, Discord's old discriminator, Signal's number, a float's zero.
 _DECORATION = re.compile(r"\A~ ?|#\d{4}\Z| \(\+\d+\)\Z|(?<=\d)\.0\Z")
+_NUMBER_AFTER_NAME = re.compile(r" \((\+\d+)\)\Z")
 _MAX_NAME_LENGTH = 80
 _MAX_NAMES_REMEMBERED = 100_000
 _MAX_DAYS_FROM_PUZZLE = 2
@@ -58,6 +59,14 @@ class Senders:
             if len(self._first_seen) < _MAX_NAMES_REMEMBERED:
                 self._first_seen[folded] = first
         return first[0] if person in ("", first[1]) else f"{name} {person}"
+
+    def id(self, fields: Fields) -> str | None:
+        """The sender's id or number, where the file gives one beside the name."""
+        if _ROLES.isdisjoint(fields) or "not_the_authors" in fields or _is_from_owner(fields):
+            return None
+        number = _NUMBER_AFTER_NAME.search(str(fields.get("sender")))
+        person = self._name_and_id(fields)[1] or _name(fields.get("address"))
+        return person or (number[1] if number else None)
 
     def _name_and_id(self, fields: Fields) -> tuple[str, str]:
         given, user = fields.get("sender"), fields.get("user")

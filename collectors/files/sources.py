@@ -81,6 +81,8 @@ class Content(io.RawIOBase):
 
     def __init__(self, name: str, read: Callable[[int], bytes], check: Callable[[int], None]):
         self.name, self._read, self._check = name, read, check
+        self.path = name
+        """Its path in its archive, if it is in one."""
         self.size = 0
         self.damage: str | None = None
 
@@ -129,7 +131,9 @@ def _unzipped(source: Source, stream: IO[bytes]) -> Iterator[Content]:
             for member in members:
                 name = f"{member.filename} in {source.name}" if members[1:] else source.name
                 with archive.open(member) as file:
-                    yield (content := Content(name, file.read, check))
+                    content = Content(name, file.read, check)
+                    content.path = member.filename
+                    yield content
                 earlier += content.size
     except InputError:
         raise

@@ -9,6 +9,7 @@ from bskywordle.collectors.files import reader
 from bskywordle.collectors.files.posts import read_files, read_upload
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.collectors.keys import account_token
+from bskywordle.game.shares import Chat
 from tests.exports import (
     ADA,
     BEN,
@@ -58,6 +59,40 @@ def test_each_share_has_its_sender_and_time(read, report, name):
     assert [record.posted_at for record in records] == TIMES
     assert [record.share.rows for record in records] == [SHARES[n].rows for n in (0, 0, 1)]
     assert report.problems == []
+    assert [record.chat is None for record in records] == [name in ("twitter", "mastodon")] * 3
+
+
+@pytest.mark.parametrize(
+    ("export", "file", "chat_id", "title"),
+    [
+        ("whatsapp android uk", "WhatsApp Chat with The Tiles (2).txt", None, "The Tiles"),
+        ("whatsapp android de", "WhatsApp-Chat mit Oma.txt", None, "Oma"),
+        ("whatsapp android br", "Conversa do WhatsApp com Família.txt", None, "Família"),
+        ("whatsapp android tr", "Aile ile WhatsApp Sohbeti.txt", None, "Aile"),
+        ("whatsapp zip", "WhatsApp Chat - Tea - Time.zip", None, "Tea - Time"),
+        ("whatsapp android uk", "family.txt", None, None),
+        ("telegram json", "result.json", "7", "Wordle club"),
+        (
+            "discord csv",
+            "Club - Text - daily [123456789012345678].csv",
+            "123456789012345678",
+            "daily",
+        ),
+        ("signal", "input", None, "Club"),
+        ("slack zip", "input", None, "club"),
+        ("imazing csv", "input", None, "Club"),
+    ],
+)
+def test_a_chat_is_known_by_its_content_or_its_files_name(report, export, file, chat_id, title):
+    content = EXPORTS[export]
+    records = read_upload(content if isinstance(content, bytes) else content.encode(), report, file)
+    assert {record.chat for record in records} == {Chat(file, chat_id, title)}
+
+
+def test_posts_with_authors_are_public_unless_they_have_a_group(read):
+    posts = [{"author": ADA, "text": GRID}, {"player": BEN, "text": GRID, "group": "work"}]
+    assert [record.chat is None for record in read(json_lines(posts))] == [True, False]
+    assert [record.chat for record in read(f"{GRID}\n{OTHER}")] == [None, None]
 
 
 @pytest.mark.parametrize("name", TEXT_EXPORTS)

@@ -72,7 +72,8 @@ def test_pasted_text_has_no_limit_on_a_line(read):
     ids=["list", "wrapper", "by row label", "by id", "several chats"],
 )
 def test_a_long_json_document_is_read_in_parts(read, report, document):
-    assert read(json.dumps(document)) == read(json_lines(MANY))
+    in_parts, whole = read(json.dumps(document)), read(json_lines(MANY))
+    assert [(each.key, each.share) for each in in_parts] == [(r.key, r.share) for r in whole]
     assert (report.posts, report.problems) == (600, [])
 
 
