@@ -10,9 +10,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices
+from bskywordle.errors import InputError
 from bskywordle.features.classic import CLASSIC_FEATURES
 from bskywordle.features.expressions import evaluate_features
-from bskywordle.models.xgboost_library import import_xgboost, predict_margins
 
 if TYPE_CHECKING:
     import xgboost
@@ -61,14 +61,8 @@ class Ranker:
         return [*RANKER_INPUTS, *self.features]
 
     def booster(self) -> "xgboost.Booster":
-        """The trees, for training and inspection. Predicting does not need it.
-
-        It is not cached: a booster that is alive when Python exits can print a traceback.
-        """
-        booster: xgboost.Booster = import_xgboost().Booster(
-            {"nthread": 1}, model_file=bytearray(self.trees)
-        )
-        return booster
+        """It is not cached: a booster that is alive when Python exits can print a traceback."""
+        return _load(self.trees)
 
     def with_features(self, features: Mapping[str, str]) -> "Ranker":
         """The same trees with more inputs, which only trees added later will use."""
@@ -81,14 +75,15 @@ class Ranker:
         model["learner"]["learner_model_param"]["num_feature"] = count
         for tree in model["learner"]["gradient_booster"]["model"]["trees"]:
             tree["tree_param"]["num_feature"] = count
-        booster = import_xgboost().Booster(model_file=bytearray(json.dumps(model).encode()))
+        booster = _load(json.dumps(model).encode())
         return replace(wider, trees=bytes(booster.save_raw("ubj")))
 
     def corrections(self, inputs: NDArray[np.float32]) -> Floats:
         """What the trees add to each row's log odds."""
         if not self.trees:
             return np.zeros(len(inputs))
-        return predict_margins(self.trees, inputs)
+        margins = self.booster().inplace_predict(inputs, predict_type="margin")
+        return np.asarray(margins, dtype=np.float64)
 
     def rerank(self, posterior: Floats, contenders: Indices, inputs: NDArray[np.float32]) -> Floats:
         """Log probabilities with the contenders reranked. Their total probability is unchanged."""
@@ -104,3 +99,15 @@ class Ranker:
         amounts = np.array([gains.get(name, 0.0) for name in self.input_names])
         shares = (amounts / (amounts.sum() or 1)).tolist()
         return dict(zip(self.input_names, shares, strict=True))
+
+
+def _load(trees: bytes) -> "xgboost.Booster":
+    import xgboost
+
+    try:
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(trees))
+    except ValueError as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(
+            f"XGBoost cannot use this model ({cause}). Use the method posterior."
+        ) from error

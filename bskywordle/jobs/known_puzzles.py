@@ -44,7 +44,7 @@ def known_puzzles(
     """Those of the `files`, or with none those of the store. Having none is an error."""
     if files:
         found = [
-            puzzle if habits else replace(puzzle, habits_of=None)
+            puzzle if habits else replace(puzzle, find_habits=None)
             for path in files
             for puzzle in _file_puzzles(store, path, answers)
             if wanted is None or puzzle.number in wanted

@@ -15,7 +15,7 @@ from bskywordle.models.model import Model
 from bskywordle.models.result import Result
 from bskywordle.plots.backtests import accuracy_figure
 from bskywordle.plots.leaders import candidates_figure, first_rows_figure
-from bskywordle.plots.replay import race_figure
+from bskywordle.plots.race import race_figure
 from bskywordle.validation import checked
 
 __all__ = ["accuracy", "candidates", "first_rows", "race"]

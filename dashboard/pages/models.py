@@ -7,9 +7,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.glossary import METHODS, SETS, Term, feature_term
 from bskywordle.dashboard.queries.stored import stored_revision
 from bskywordle.dashboard.visit import Visit
+from bskywordle.glossary import METHODS, SETS, Term, feature_term
 from bskywordle.models.evaluation.comparison import Comparison, Verdict
 from bskywordle.models.evaluation.metrics import (
     Backtest,

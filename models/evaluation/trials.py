@@ -21,7 +21,7 @@ class Puzzle:
     answer: Answer
     records: Sequence[ShareRecord]
     source: str
-    habits_of: Callable[[Sequence[Share]], Mapping[str, Habit]] | None = None
+    find_habits: Callable[[Sequence[Share]], Mapping[str, Habit]] | None = None
     """Learns the habits of these shares' players, from earlier puzzles. None treats all as new."""
 
     @property
@@ -49,7 +49,7 @@ class Trial:
     shares: Sequence[Share]
 
     def habits(self) -> Mapping[str, Habit]:
-        return self.puzzle.habits_of(self.shares) if self.puzzle.habits_of else {}
+        return self.puzzle.find_habits(self.shares) if self.puzzle.find_habits else {}
 
 
 def draw_trials(puzzles: Iterable[Puzzle], crowds: Mapping[int, int], seed: int) -> list[Trial]:

@@ -29,6 +29,7 @@ from bskywordle.models.storage.metadata import (
     write_card,
 )
 from bskywordle.table_cache import cached_table, fingerprint
+from bskywordle.validation import checked
 
 _RANKER = "ranker.ubj"
 _WORD_TABLE = 10_000  # An array this large holds a logarithm for each word, and needs few digits.
@@ -37,6 +38,14 @@ _WORD_TABLE = 10_000  # An array this large holds a logarithm for each word, and
 @cache
 def shipped_model() -> Model:
     return load_model(SHIPPED_FOLDER)
+
+
+def checked_model(model: object) -> Model:
+    """The model that a caller gave, or the shipped one."""
+    if model is None:
+        return shipped_model()
+    remedy = "Leave it out for the shipped one, or pass bskywordle.current_model()."
+    return checked(model, Model, "model", remedy)
 
 
 def save_model(

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import optimize, special
 
 from bskywordle.arrays import Floats
-from bskywordle.models.posterior.calibration import Calibration
+from bskywordle.models.model import Calibration
 from bskywordle.models.training.examples import LOG_FLOOR, Examples
 
 _PENALTY = 50.0  # Keeps a few decodes from moving it far.

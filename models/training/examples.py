@@ -1,6 +1,6 @@
 """Decodes whose answers are known, cut down to what calibration and ranker learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from bskywordle.arrays import Floats, Indices
 from bskywordle.game.words import allowed_words, word_index
 from bskywordle.models.decoding import Decoder
-from bskywordle.models.evaluation.trials import Trial
-from bskywordle.models.posterior.calibration import Calibration
+from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, thinned
+from bskywordle.models.model import Calibration
 from bskywordle.models.ranker import CONTENDERS
 
 LOG_FLOOR = np.log(1e-5)
 """A floor on a log probability: a word dropped in an early round must not decide a fit."""
+# Most are small: a large crowd leaves nothing to learn.
+TRAINING_CROWDS = {1: 2, 2: 3, 3: 5, 4: 5, 5: 6, 7: 5, 10: 5, 15: 2, 25: 1, 100: 1}
+"""For each crowd size, how many crowds a puzzle gives."""
 _SINGLY = 2 * CONTENDERS
 _BANDS = 80
 
@@ -52,6 +55,13 @@ class Examples:
 
     def _parts(self) -> list[NDArray[Any]]:
         return [getattr(self, field.name) for field in fields(self)]
+
+
+def training_trials(puzzles: Sequence[Puzzle], most: int, seed: int) -> list[Trial]:
+    """Up to `most` crowds of many sizes. The fewer the puzzles, the more each gives."""
+    scale = -(-most // (len(puzzles) * sum(TRAINING_CROWDS.values())))
+    crowds = {size: count * scale for size, count in TRAINING_CROWDS.items()}
+    return thinned(draw_trials(puzzles, crowds, seed), most, seed)
 
 
 def collect_examples(decoded: Iterable[tuple[Trial, Decoder]]) -> Examples:

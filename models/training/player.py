@@ -1,4 +1,4 @@
-"""Fitting the whole player model. Each part starts from a given player, and is shrunk to it."""
+"""Adapting a player model to a crowd. Each part starts from the given one, and is shrunk to it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,13 +12,8 @@ from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.training.games import Games, imputed_games, known_games, moves_of
 from bskywordle.models.training.guess_kinds import fit_insight, fit_kinds
-from bskywordle.models.training.propensities import fit_blocks, fit_consistent, order_by_probing
-from bskywordle.models.training.wordlebot import WordleBot, untrained_player
+from bskywordle.models.training.propensities import fit_blocks, fit_consistent
 
-_OPENER_PSEUDO_GAMES = 5000
-_MAX_IMPUTED = 24_000
-
-# For adapting a fitted player to one crowd's games, which are far fewer.
 _MAX_GAMES = 6000  # It bounds the memory.
 _MIN_GAMES, _MIN_GAMES_FOR_WORDS = 20, 300
 _MIN_PSEUDO_GAMES = 300
@@ -26,31 +21,8 @@ _KIND_PENALTY = 10.0
 _EM_STEPS = 3
 
 
-def _traits() -> Floats:
+def guess_traits() -> Floats:
     return np.column_stack([*word_traits().values(), letter_traits()])
-
-
-def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> PlayerModel:
-    """A player from nothing but WordleBot's counts and real games."""
-    base, known = untrained_player(bot), known_games(puzzles)
-    traits = np.column_stack([_traits(), bot.traits])
-    base = order_by_probing(base, moves_of(base, known, with_offered=True), traits)
-    player = _with_openers(base, base, known, _OPENER_PSEUDO_GAMES)
-    moves = moves_of(player, known)
-    ordinary = np.ones(len(moves.word))
-    player = fit_blocks(player, moves)
-    for _ in range(2):  # Wins by insight say nothing of taste, and are found in the first pass.
-        player = replace(player, propensities=base.propensities)
-        player = fit_kinds(fit_consistent(player, moves, ordinary, traits), moves, ordinary)
-        player, ordinary = fit_insight(player, moves)
-    # Bare grids show how posters play too: draw their guesses, and fit to those as well.
-    for step in range(2):
-        games = known + imputed_games(player, puzzles, _MAX_IMPUTED, seed + step)
-        moves = moves_of(player, games)
-        player = _with_openers(player, base, games, _OPENER_PSEUDO_GAMES)
-        player, ordinary = fit_insight(player, moves)
-        player = fit_kinds(player, moves, ordinary)
-    return player
 
 
 def adapt_player(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> PlayerModel:
@@ -59,13 +31,13 @@ def adapt_player(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> Pla
     Each step draws the guesses behind the bare grids, and fits from `base` again, so that the
     noise of one step is not carried into the next.
     """
-    player, known, traits = base, known_games(puzzles, _MAX_GAMES // 2), _traits()
+    player, known, traits = base, known_games(puzzles, _MAX_GAMES // 2), guess_traits()
     for step in range(_EM_STEPS):
         games = known + imputed_games(player, puzzles, _MAX_GAMES - len(known), seed + step)
         if (games.rows[:, 0] != WIN_CODE).sum() < _MIN_GAMES:
             break
         moves = moves_of(base, games)
-        player = _with_openers(base, base, games, max(_MIN_PSEUDO_GAMES, len(games) / 2))
+        player = with_openers(base, base, games, max(_MIN_PSEUDO_GAMES, len(games) / 2))
         player, ordinary = fit_insight(player, moves)
         if len(games) >= _MIN_GAMES_FOR_WORDS:
             player = fit_consistent(fit_blocks(player, moves), moves, ordinary, traits)
@@ -75,7 +47,7 @@ def adapt_player(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> Pla
     return player
 
 
-def _with_openers(
+def with_openers(
     player: PlayerModel, base: PlayerModel, games: Games, pseudo_games: float
 ) -> PlayerModel:
     """The openers of `games`, and of so many pseudo-games that open as `base` does."""
@@ -86,3 +58,13 @@ def _with_openers(
     insight[:, 0] = wins / (len(games) + pseudo_games)
     openers = np.log(counts / counts.sum(axis=-1, keepdims=True))
     return replace(player, openers=openers, insight=insight)
+
+
+def screen_guesses(player: PlayerModel) -> Floats:
+    """[first or later row, word]: log propensities, over all eras, modes and stages."""
+    return np.log([_blend(player.openers), _blend(player.propensities)])
+
+
+def _blend(logs: Floats) -> Floats:
+    weights = np.exp(logs).reshape(-1, logs.shape[-1])
+    return np.asarray((weights / weights.sum(axis=1, keepdims=True)).mean(axis=0))

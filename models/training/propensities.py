@@ -13,11 +13,10 @@ from bskywordle.models.training.games import Moves
 from bskywordle.models.training.logit import fit_propensities, ramps, tally
 
 # Penalties are inverse variances of a coefficient.
-_TRAIT_PENALTY = 10.0
+TRAIT_PENALTY = 10.0
 _GROUP_TRAIT_PENALTY = 100.0
 _WORD_PENALTY = 6.0
 _SECOND_GUESS_PENALTY = 12.0
-_PROBE_PENALTY = 2.0
 _BLOCK_KNOTS = 7
 _GROUPS = 2 * STAGES
 
@@ -39,7 +38,7 @@ def fit_consistent(
     traits, each_word = sparse.csr_array(traits[player.order]), sparse.eye_array(words)
     second_guess = (np.arange(_GROUPS) % STAGES == 0)[:, None].astype(float)
     parts = [
-        (sparse.kron(np.ones((_GROUPS, 1)), traits), _TRAIT_PENALTY),
+        (sparse.kron(np.ones((_GROUPS, 1)), traits), TRAIT_PENALTY),
         (sparse.kron(np.eye(_GROUPS), traits), _GROUP_TRAIT_PENALTY),
         (sparse.kron(np.ones((_GROUPS, 1)), each_word), _WORD_PENALTY),
         (sparse.kron(second_guess, each_word), _SECOND_GUESS_PENALTY),
@@ -51,21 +50,6 @@ def fit_consistent(
         np.concatenate([np.full(design.shape[1], penalty) for design, penalty in parts]),
     ).reshape(player.propensities.shape)
     return replace(player, propensities=fitted[..., player.bit_of])
-
-
-def order_by_probing(player: PlayerModel, moves: Moves, traits: Floats) -> PlayerModel:
-    """The common words re-sorted by their appeal as probes, so that a block's words are alike."""
-    used = np.flatnonzero(np.diff(moves.offered.indptr))
-    words, common = len(player.order), player.lexicon.common_blocks * BLOCK
-    appeal = fit_propensities(
-        tally(moves.offered[used], moves.word[used], np.ones(len(used))),
-        np.zeros(words),
-        sparse.hstack([traits[player.order], sparse.eye_array(words)]),
-        np.repeat([_TRAIT_PENALTY, _PROBE_PENALTY], [traits.shape[1], words]),
-    )
-    order = player.order.copy()
-    order[:common] = order[np.argsort(-appeal[:common], kind="stable")]
-    return replace(player, order=order)
 
 
 def fit_blocks(player: PlayerModel, moves: Moves) -> PlayerModel:

@@ -12,7 +12,7 @@ from scipy import optimize, special
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.errors import InputError
-from bskywordle.models.posterior.calibration import Calibration
+from bskywordle.models.model import Calibration
 from bskywordle.models.ranker import CONTENDERS, Ranker
 from bskywordle.models.training.examples import LOG_FLOOR, Examples
 

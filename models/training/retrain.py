@@ -16,13 +16,11 @@ from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.player.player import PlayerModel, era_of
-from bskywordle.models.training.build import training_trials
 from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import collect_examples
+from bskywordle.models.training.examples import collect_examples, training_trials
 from bskywordle.models.training.openers import with_favourite_openers
-from bskywordle.models.training.player import adapt_player
+from bskywordle.models.training.player import adapt_player, screen_guesses
 from bskywordle.models.training.ranker import FOLDS, fit_ranker
-from bskywordle.models.training.screen import screen_guesses
 from bskywordle.progress import activity
 
 _MAX_PLAYER_PUZZLES = 365  # The newest. Players and their ways change.

@@ -210,11 +210,6 @@ def test_a_damaged_current_model_names_the_way_out(cli, home):
     assert registry.current_model().version == "shipped"
 
 
-def test_a_folder_that_is_not_the_corpus_is_refused(cli, tmp_path):
-    done = cli("models", "rebuild", tmp_path, "--into", tmp_path / "model", code=1)
-    assert "has no answers.csv" in done.stderr
-
-
 def test_a_solve_explains_itself_unless_spoilers_are_off(cli, store):
     fill(store, 1, each=6)
     report = json.loads(cli("solve", FIRST, "--offline", "--explain", "--json").stdout)

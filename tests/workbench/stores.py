@@ -7,7 +7,8 @@ from bskywordle.game.offensive import is_offensive
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.game.words import original_answers
-from bskywordle.models.simulation import play_games
+from bskywordle.models.evaluation.trials import Puzzle
+from bskywordle.models.simulation import play_games, simulate_crowd
 from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares
 
@@ -23,6 +24,13 @@ def games(number, word, each=1, players=False):
         for opener in OPENERS
         for at, game in enumerate(play_games([word] * each, number, opener=opener))
         for player in [f"{opener}-{at}" if players else None]
+    ]
+
+
+def puzzles_played_by(model, seed, size=150):
+    return [
+        Puzzle(Answer(700 + n, word), simulate_crowd(700 + n, word, size, seed, model), "made up")
+        for n, word in enumerate(original_answers()[seed::100])
     ]
 
 

@@ -1,7 +1,6 @@
 """`bskywordle models`."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -97,20 +96,3 @@ def use(
         print_json({"current": version})
     else:
         print(f"The current model is {version}.")
-
-
-@models.command(hidden=True)
-def rebuild(
-    corpus: Annotated[Path, typer.Argument(help="The corpus's folder; see docs/development.md.")],
-    into: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the model.")],
-    as_json: JsonFlag = False,
-) -> None:
-    """Build the shipped model from the corpus, and measure it on held-out puzzles."""
-    from bskywordle.cli.views.backtest import show_backtests
-    from bskywordle.jobs import rebuild as job
-
-    report = job.rebuild(corpus, into)
-    if as_json:
-        print_json(asdict(report))
-    else:
-        show_backtests([report])

@@ -10,12 +10,11 @@ from bskywordle.game.answers import Answer
 from bskywordle.game.patterns import WIN
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share, ShareRecord
-from bskywordle.game.words import allowed_words, is_original, original_answers, word_index
+from bskywordle.game.words import allowed_words, word_index
 from bskywordle.models.evaluation.trials import Puzzle
+from bskywordle.models.model import Calibration
 from bskywordle.models.player.policy import PROBE
-from bskywordle.models.posterior.calibration import Calibration
 from bskywordle.models.ranker import CONTENDERS, RANKER_INPUTS, Ranker
-from bskywordle.models.simulation import simulate_crowd
 from bskywordle.models.storage.files import shipped_model
 from bskywordle.models.training.calibration import fit_calibration
 from bskywordle.models.training.examples import Examples
@@ -23,9 +22,8 @@ from bskywordle.models.training.games import known_games, moves_of
 from bskywordle.models.training.guess_kinds import move_chances
 from bskywordle.models.training.openers import with_favourite_openers
 from bskywordle.models.training.player import adapt_player
-from bskywordle.models.training.prior import fit_prior
 from bskywordle.models.training.ranker import fit_ranker
-from bskywordle.models.training.screen import fit_screen
+from tests.workbench.stores import puzzles_played_by
 
 INFORMATIVE = RANKER_INPUTS.index("ks_statistic")
 
@@ -85,13 +83,6 @@ def test_parameters_reach_xgboost_and_the_trees_can_use_an_added_input():
     assert all("own" in tree and "\t" * 4 in tree and "\t" * 5 not in tree for tree in trees[2:])
 
 
-def puzzles_played_by(model, seed, size=150):
-    return [
-        Puzzle(Answer(700 + n, word), simulate_crowd(700 + n, word, size, seed, model), "made up")
-        for n, word in enumerate(original_answers()[seed::100])
-    ]
-
-
 @pytest.mark.slow
 def test_known_guesses_teach_the_player_new_openers_and_kinds_of_guess():
     base, vixen = shipped_model(), word_index()["vixen"]
@@ -135,18 +126,3 @@ def test_a_crowd_that_opens_as_usual_has_no_favourites():
     base = shipped_model()
     fitted = with_favourite_openers(base.player, bare(puzzles_played_by(base, seed=0, size=30)))
     assert np.allclose(fitted.openers, base.player.openers)
-
-
-@pytest.mark.slow
-def test_the_screen_learns_that_greens_stay():
-    screen = fit_screen(shipped_model().player, puzzles_played_by(shipped_model(), seed=0))
-    assert screen.tile_odds[2, 2] > screen.tile_odds[2, 0] + 1
-
-
-def test_the_prior_learns_when_answers_left_the_list():
-    off_list = [word for word in allowed_words()[::7] if word not in original_answers()]
-    answers = {n: (off_list if n > 600 and n % 2 else original_answers())[n] for n in range(1000)}
-    odds = fit_prior(answers, answers.keys(), np.zeros(len(allowed_words())))
-    early, late = (odds.prior(puzzle)[~is_original()].sum() for puzzle in (200, 2000))
-    assert early < 0.03
-    assert late == pytest.approx(0.5, abs=0.1)

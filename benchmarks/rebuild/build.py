@@ -7,23 +7,20 @@ from operator import add
 
 import polars as pl
 
+from benchmarks.rebuild.habits import fit_habits
+from benchmarks.rebuild.player import fit_new_player
+from benchmarks.rebuild.prior import fit_prior
+from benchmarks.rebuild.screen import fit_screen
+from benchmarks.rebuild.wordlebot import summarise_counts
 from bskywordle.models.evaluation.backtest import decode_trials
-from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, thinned
+from bskywordle.models.evaluation.trials import Puzzle, Trial
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import collect_examples
-from bskywordle.models.training.habits import fit_habits
-from bskywordle.models.training.player import fit_new_player
-from bskywordle.models.training.prior import fit_prior
+from bskywordle.models.training.examples import collect_examples, training_trials
 from bskywordle.models.training.ranker import fit_ranker
-from bskywordle.models.training.screen import fit_screen
-from bskywordle.models.training.wordlebot import summarise_counts
 from bskywordle.progress import activity
 
-# Most are small: a large crowd leaves nothing to learn.
-TRAINING_CROWDS = {1: 2, 2: 3, 3: 5, 4: 5, 5: 6, 7: 5, 10: 5, 15: 2, 25: 1, 100: 1}
-"""For each crowd size, how many crowds a puzzle gives."""
 _TRIALS_PER_SOURCE = 550
 
 
@@ -83,10 +80,3 @@ def _balanced_trials(puzzles: Sequence[Puzzle], seed: int) -> list[Trial]:
         own = [puzzle for puzzle in puzzles if puzzle.source == source]
         trials += training_trials(own, _TRIALS_PER_SOURCE, seed)
     return trials
-
-
-def training_trials(puzzles: Sequence[Puzzle], most: int, seed: int) -> list[Trial]:
-    """Up to `most` crowds of many sizes. The fewer the puzzles, the more each gives."""
-    scale = -(-most // (len(puzzles) * sum(TRAINING_CROWDS.values())))
-    crowds = {size: count * scale for size, count in TRAINING_CROWDS.items()}
-    return thinned(draw_trials(puzzles, crowds, seed), most, seed)

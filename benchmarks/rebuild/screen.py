@@ -13,6 +13,7 @@ from bskywordle.models.player.bitsets import SHAPE_COUNT, SHAPES, TILES
 from bskywordle.models.player.player import PlayerModel
 from bskywordle.models.posterior.screen import Screen, log_links, log_masses, transitions
 from bskywordle.models.training.logit import minimise
+from bskywordle.models.training.player import screen_guesses
 
 _PENALTY = 0.3
 _MAX_GRIDS_PER_PUZZLE = 500  # Or a few huge crowds would decide the fit.
@@ -42,16 +43,6 @@ def fit_screen(player: PlayerModel, puzzles: Sequence[Puzzle]) -> Screen:
 
     curvature = _pooled(pairs, (following * masses**2).sum(axis=1) / 4) + 1
     return Screen(guesses, *_unpack(minimise(loss, curvature)))
-
-
-def screen_guesses(player: PlayerModel) -> Floats:
-    """[first or later row, word]: log propensities, over all eras, modes and stages."""
-    return np.log([_blend(player.openers), _blend(player.propensities)])
-
-
-def _blend(logs: Floats) -> Floats:
-    weights = np.exp(logs).reshape(-1, logs.shape[-1])
-    return np.asarray((weights / weights.sum(axis=1, keepdims=True)).mean(axis=0))
 
 
 def _unpack(point: Floats) -> tuple[Floats, Floats, Floats]:

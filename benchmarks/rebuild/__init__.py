@@ -1,0 +1,1 @@
+"""Rebuilding the shipped model from the corpus. It is for maintainers, and is not installed."""
