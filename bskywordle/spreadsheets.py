@@ -1,11 +1,26 @@
-"""CSV that a spreadsheet opens as the text it is."""
+"""Exported text that stays text: no formula in a spreadsheet, and no command in a terminal."""
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
+from typing import IO
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_DRIVES_TERMINAL = re.compile(
+    r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)"
+)
+
+
+def printable(text: str) -> str:
+    """`text` with every character that could drive a terminal spelled as an escape."""
+    return _DRIVES_TERMINAL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def write_lines(file: IO[bytes], lines: Iterable[str]) -> None:
+    """As UTF-8. A terminal gets them `printable`, and a file or a pipe gets them whole."""
+    file.writelines(line.encode() for line in (map(printable, lines) if file.isatty() else lines))
 
 
 def safe_cell(value: object) -> object:

@@ -3,18 +3,17 @@
 import logging
 import os
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
 from bskywordle.progress import LOG, Show, no_display, notify, use_display
+from bskywordle.spreadsheets import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _MIN_SECONDS_PER_LINE, _MAX_SECONDS_PER_LINE = 15.0, 600.0
 
 
@@ -28,15 +27,6 @@ def error_console() -> "Console":
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
     return Log(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def printable(text: str) -> str:
-    """`text` with every character that could drive a terminal spelled as an escape."""
-    return "".join(ascii(char)[1:-1] if _drives_terminal(char) else char for char in text)
-
-
-def _drives_terminal(char: str) -> bool:
-    return char != "\n" and (unicodedata.category(char) in ("Cc", "Cs") or char in _DIRECTION_MARKS)
 
 
 def show_progress() -> None:

@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
@@ -10,12 +10,14 @@ from typing import IO, Any
 
 from bskywordle.errors import InputError
 from bskywordle.folders import replacing
-from bskywordle.game.calendar import is_live, puzzle_date
-from bskywordle.spreadsheets import csv_lines
+from bskywordle.game.calendar import puzzle_date
+from bskywordle.jobs.record import find_group
+from bskywordle.jobs.spoilers import Spoilers, summaries_of
+from bskywordle.spreadsheets import csv_lines, write_lines
 from bskywordle.store import Store, store_path
 from bskywordle.store.answers import load_answers
 from bskywordle.store.shares import load_records
-from bskywordle.store.solves import Solve, latest_solves, live_words, record_solves
+from bskywordle.store.solves import Solve, latest_solves, record_solves
 
 Row = dict[str, Any]
 
@@ -33,19 +35,18 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-_SOLVE_COLUMNS = (
+RECORD_COLUMNS = (
     *("puzzle", "date", "answer", "probability", "correct", "true_answer", "simulated"),
     *("grids_used", "runner_up", "runner_up_probability", "method", "model_version"),
     *("solved_at", "misfit", "live", "replaced"),
 )
-_WORD_COLUMNS = ("answer", "alt_answer", "true_answer", "runner_up", "guesses")
 _COLUMNS = {
     Contents.SHARES: (
         *("puzzle", "text", "hard_mode", "simulated", "guesses", "posted_at", "source", "uri"),
         *("share_key", "account_token", "player", "group"),
     ),
-    Contents.SOLVES: (*_SOLVE_COLUMNS, "trial"),
-    Contents.RECORD: _SOLVE_COLUMNS,
+    Contents.SOLVES: (*RECORD_COLUMNS, "trial", "provisional", "group"),
+    Contents.RECORD: RECORD_COLUMNS,
     Contents.ANSWERS: ("puzzle", "date", "answer", "alt_answer"),
 }
 
@@ -70,6 +71,7 @@ def export_file(
     form: Format,
     puzzles: range | None = None,
     spoilers: bool = True,
+    group: str | None = None,
 ) -> int:
     """Write a file that appears whole or not at all, gzipped if its name ends in `.gz`."""
     if path.resolve() == store_path().resolve():
@@ -80,7 +82,7 @@ def export_file(
         file: Any = stack.enter_context(path.open("wb") if special else replacing(path.resolve()))
         if path.suffix.lower() == ".gz":
             file = stack.enter_context(gzip.GzipFile("", "wb", 6, file))
-        return export(store, file, contents, form, puzzles, spoilers)
+        return export(store, file, contents, form, puzzles, spoilers, group)
 
 
 def export(
@@ -90,28 +92,42 @@ def export(
     form: Format,
     puzzles: range | None = None,
     spoilers: bool = True,
+    group: str | None = None,
 ) -> int:
-    """Write UTF-8 to `file`, a row at a time, and count the rows."""
-    count, live = 0, set().union(*live_words(store).values())
+    """Write UTF-8 to `file`, a row at a time, and count the rows.
+
+    With no `group`, the record is the public crowd's, and the shares and solves are everyone's.
+    """
+    group = None if group is None else find_group(store, group)
+    count = 0
 
     def rows() -> Iterator[Row]:
         nonlocal count
-        for row in _ROWS[contents](store):
+        for row in _rows(store, contents, group, Spoilers(hide_live=not spoilers)):
             if puzzles is None or row["puzzle"] in puzzles:
                 count += 1
-                shown = row if spoilers else _without_live_words(row, live)
-                yield {column: shown[column] for column in _COLUMNS[contents]}
+                yield row
 
-    file.writelines(line.encode() for line in _lines(rows(), _COLUMNS[contents], form))
+    write_lines(file, _lines(rows(), _COLUMNS[contents], form))
     return count
 
 
-def _without_live_words(row: Row, live: set[str]) -> Row:
-    if is_live(row["puzzle"]):
-        return row | dict.fromkeys(_WORD_COLUMNS)
-    # A past day can be decoded wrongly as a live day's word.
-    leaks = "correct" in row and not row["correct"] and row["answer"] in live
-    return row | {"answer": None} if leaks else row
+def record_rows(store: Store, group: str | None, spoilers: Spoilers) -> list[Row]:
+    """A crowd's record as `export record` writes it."""
+    return _solve_rows(store, record_solves(store, group), RECORD_COLUMNS, spoilers)
+
+
+def _rows(store: Store, contents: Contents, group: str | None, spoilers: Spoilers) -> Iterable[Row]:
+    if contents is Contents.ANSWERS:
+        return _answer_rows(store, spoilers)
+    if contents is Contents.RECORD:
+        return record_rows(store, group, spoilers)
+    rows = (
+        _share_rows(store, spoilers)
+        if contents is Contents.SHARES
+        else _solve_rows(store, latest_solves(store), _COLUMNS[contents], spoilers)
+    )
+    return (row for row in rows if group in (None, row["group"]))
 
 
 def _lines(rows: Iterable[Row], columns: tuple[str, ...], form: Format) -> Iterator[str]:
@@ -127,14 +143,15 @@ def _lines(rows: Iterable[Row], columns: tuple[str, ...], form: Format) -> Itera
         yield "\n]\n"
 
 
-def _share_rows(store: Store) -> Iterator[Row]:
+def _share_rows(store: Store, spoilers: Spoilers) -> Iterator[Row]:
     for record in load_records(store):
+        guesses = None if spoilers.hides(record.share.puzzle) else record.guesses
         yield {
             "puzzle": record.share.puzzle,
             "text": record.share.to_text(),
             "hard_mode": record.share.hard_mode,
             "simulated": record.simulated,
-            "guesses": record.guesses and list(record.guesses),
+            "guesses": guesses and list(guesses),
             "posted_at": record.posted_at and record.posted_at.isoformat(),
             "source": record.source,
             "uri": record.uri,
@@ -145,27 +162,22 @@ def _share_rows(store: Store) -> Iterator[Row]:
         }
 
 
-def _solve_rows(solves: Iterable[Solve]) -> Iterator[Row]:
-    for solve in solves:
-        yield {column: getattr(solve, column, None) for column in _COLUMNS[Contents.SOLVES]} | {
-            "date": puzzle_date(solve.puzzle).isoformat(),
-            "solved_at": solve.solved_at.isoformat(),
-        }
+def _solve_rows(
+    store: Store, solves: Iterable[Solve], columns: Iterable[str], spoilers: Spoilers
+) -> list[Row]:
+    return [
+        {column: getattr(solve, column) for column in columns}
+        | {"date": solve.date.isoformat(), "solved_at": solve.solved_at.isoformat()}
+        for solve in summaries_of(store, solves, spoilers)
+    ]
 
 
-def _answer_rows(store: Store) -> Iterator[Row]:
+def _answer_rows(store: Store, spoilers: Spoilers) -> Iterator[Row]:
     for puzzle, answer in load_answers(store).items():
+        hidden = spoilers.hides(puzzle)
         yield {
             "puzzle": puzzle,
             "date": puzzle_date(puzzle).isoformat(),
-            "answer": answer.word,
-            "alt_answer": answer.alternative,
+            "answer": None if hidden else answer.word,
+            "alt_answer": None if hidden else answer.alternative,
         }
-
-
-_ROWS: dict[Contents, Callable[[Store], Iterator[Row]]] = {
-    Contents.SHARES: _share_rows,
-    Contents.SOLVES: lambda store: _solve_rows(latest_solves(store)),
-    Contents.RECORD: lambda store: _solve_rows(record_solves(store)),
-    Contents.ANSWERS: _answer_rows,
-}

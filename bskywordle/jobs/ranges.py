@@ -1,6 +1,6 @@
 """Doing one job for each puzzle of a range: it goes on after a failure, and resumes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +28,12 @@ class RangeRun:
         """That of the gravest failure: an outage outranks a puzzle that has no shares."""
         return max((error.exit_code for error in self.failed.values()), default=ExitCode.OK)
 
+    def add(self, puzzle: int, report: Report | None) -> None:
+        if report is None:
+            self.skipped.append(puzzle)
+        else:
+            self.results.append(report)
+
     def require_shares(self, puzzles: range) -> None:
         """Count it as a failure where one of these puzzles was empty."""
         for puzzle in [puzzle for puzzle in self.empty if puzzle in puzzles]:
@@ -50,11 +56,16 @@ class RangeRun:
 def run_range(
     store: Store,
     puzzles: Sequence[int],
-    work: Callable[[int], Report],
+    work: Callable[[int], Report | None],
     name: str | None,
     skip: Callable[[int], bool] = lambda puzzle: False,
+    outages: Mapping[int, BskywordleError] = {},
 ) -> RangeRun:
-    """Call `work` for each puzzle. A run that is cut short is resumed by the next of its `name`."""
+    """Call `work` for each puzzle. A run that is cut short is resumed by the next of its `name`.
+
+    Work that finds nothing to do returns None. Work that has a result in spite of an outage adds
+    that to `outages`, and the puzzle then counts as failed too.
+    """
     bookmark = _Bookmark(store, name and f"range {puzzles[0]}-{puzzles[-1]} {name}")
     if bookmark.done:
         notify(f"Resuming: an unfinished run has done {counted(len(bookmark.done), 'puzzle')}.")
@@ -62,14 +73,14 @@ def run_range(
         skipped=[puzzle for puzzle in puzzles if puzzle in bookmark.done or skip(puzzle)]
     )
     waiting = [puzzle for puzzle in puzzles if puzzle not in run.skipped]
-    outages = 0
+    in_a_row = 0
     description = f"Working through {counted(len(waiting), 'puzzle')}"
     for place, puzzle in enumerate(track(waiting, description), start=1):
         progress = f"Puzzle {puzzle} ({place:,} of {len(waiting):,})"
         try:
-            run.results.append(work(puzzle))
+            report = work(puzzle)
         except EmptyDayError as error:
-            outages = 0
+            in_a_row = 0
             run.empty[puzzle] = error
             notify(f"{progress}: empty.")
         except NoDataError as error:
@@ -78,14 +89,19 @@ def run_range(
         except ServiceError as error:
             run.failed[puzzle] = error
             warn(f"{progress}: {error}")
-            outages += 1
-            if outages == _MAX_CONSECUTIVE_OUTAGES:
-                run.not_tried = waiting[place:]
-                break
+            in_a_row += 1
         else:
-            outages = 0
-            bookmark.add(puzzle)
-            notify(f"{progress}: done.")
+            run.add(puzzle, report)
+            if puzzle in outages:
+                run.failed[puzzle] = outages[puzzle]
+                in_a_row += 1
+            else:
+                in_a_row = 0
+                bookmark.add(puzzle)
+                notify(f"{progress}: done.")
+        if in_a_row == _MAX_CONSECUTIVE_OUTAGES:
+            run.not_tried = waiting[place:]
+            break
     else:
         bookmark.drop()
     run.results.sort(key=lambda report: report["puzzle"])

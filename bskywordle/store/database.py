@@ -17,6 +17,7 @@ T = TypeVar("T")
 _LOCK_WAIT_SECONDS = 60.0
 _PAGE_BYTES = 16_384  # A large import costs SQLite a quarter less than with its usual 4,096.
 _CACHE_KILOBYTES = 128_000  # Taken only as needed: a large import writes all over the indexes.
+_ROW_KEYS = ("id", "solve", "puzzle")
 _IF_FORBIDDEN = "Check its permissions, or set BSKYWORDLE_HOME to a folder that you can write."
 _IF_DAMAGED = "Restore it from a backup, or move it aside to start a new one."
 _REMEDIES = {
@@ -91,13 +92,16 @@ def transaction(store: Store) -> Iterator[None]:
 
 
 def row_reader(read: Callable[[sqlite3.Row], T]) -> Callable[[sqlite3.Row], T]:
-    """`read`, with nonsense in a row reported as damage. SQLite does not check its cells."""
+    """`read`, with an unreadable row reported as damage. SQLite does not check its cells."""
 
     def checked(row: sqlite3.Row) -> T:
         try:
             return read(row)
         except (ValueError, TypeError, AttributeError, LookupError) as error:
-            raise sqlite3.DatabaseError("a row holds nonsense") from error
+            cells = dict(row or {})
+            place = ", ".join(f"{key} {cells[key]!r:.20}" for key in _ROW_KEYS if key in cells)
+            kind = read.__name__.rpartition("to_")[2]
+            raise sqlite3.DatabaseError(f"the {kind} with {place} cannot be read") from error
 
     return checked
 
@@ -167,7 +171,10 @@ def _use_write_ahead_log(store: Store) -> None:
 def _migrate_once(store: Store) -> None:
     version = format_version(store)  # Read under the lock: another first run may have been faster.
     if version < len(MIGRATIONS):
-        for statement in MIGRATIONS[version]:
-            store.execute(statement)
+        for step in MIGRATIONS[version]:
+            if callable(step):
+                step(store)
+            else:
+                store.execute(step)
         store.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         store.execute(f"PRAGMA user_version = {version + 1}")

@@ -1,8 +1,47 @@
 """The store's tables, as numbered migrations. A released migration never changes: add another."""
 
+import json
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from itertools import count
+
+Step = str | Callable[[sqlite3.Connection], None]
+
 APPLICATION_ID = 0x42534B57  # "BSKW", so that another program's database is never migrated.
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
+
+def _name_the_unnamed_chat(store: sqlite3.Connection) -> None:
+    """Format 2 did not tell chats from files of posts, so every sender off Bluesky is in a chat."""
+    taken = {row[0] for row in store.execute("SELECT DISTINCT lower(group_name) FROM shares")}
+    names = (f"chat {number}" if number > 1 else "chat" for number in count(1))
+    store.execute(
+        "UPDATE shares SET group_name = ?"
+        " WHERE account = sender AND group_name IS NULL AND NOT simulated",
+        (next(name for name in names if name not in taken),),
+    )
+
+
+def _give_chats_their_solves(store: sqlite3.Connection) -> None:
+    """Format 2 kept no solve's crowd. It is the one whose rows come closest to the solve's."""
+    solves = store.execute(
+        "SELECT id, puzzle, simulated, pattern_counts FROM solves JOIN solve_details ON solve = id"
+        " WHERE puzzle IN (SELECT puzzle FROM shares WHERE group_name IS NOT NULL)"
+    ).fetchall()
+    for solve, puzzle, simulated, pattern_counts in solves:
+        seen = Counter[str](json.loads(pattern_counts))
+        rows: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+        query = "SELECT group_name, grid FROM shares WHERE puzzle = ? AND simulated = ?"
+        for group, grid in store.execute(query, (puzzle, simulated)):
+            rows[group].update(row for row in grid.split() if row != "22222")
+        stored = sum(rows.values(), Counter[str]())
+        if rows and 2 * (seen & stored).total() >= seen.total():  # Or else its posts were pruned.
+            fits = {group: ((seen & own).total(), -own.total()) for group, own in rows.items()}
+            group = max(fits, key=fits.__getitem__)
+            store.execute("UPDATE solves SET group_name = ? WHERE id = ?", (group, solve))
+
+
+MIGRATIONS: tuple[tuple[Step, ...], ...] = (
     (
         """CREATE TABLE shares (
             id INTEGER PRIMARY KEY,
@@ -70,5 +109,36 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE shares ADD COLUMN sender TEXT",
         "ALTER TABLE shares ADD COLUMN group_name TEXT",
         "CREATE INDEX shares_by_group ON shares (group_name) WHERE sender IS NOT NULL",
+    ),
+    (
+        # From here on `group_name` names the crowd of a share or a solve. NULL is the public one.
+        "ALTER TABLE solves ADD COLUMN group_name TEXT",
+        _name_the_unnamed_chat,
+        _give_chats_their_solves,
+        # A crowd whose record went to another has its own first solve as its record.
+        """UPDATE solves SET trial = 0 WHERE id IN (SELECT min(id) FROM solves
+            GROUP BY puzzle, simulated, group_name HAVING min(trial))""",
+        "ALTER TABLE solves ADD COLUMN provisional_until TEXT",
+        # An unsure solve of the last days can still get more grids from Jetstream.
+        """UPDATE solves SET provisional_until =
+            strftime('%Y-%m-%dT00:00:00+00:00', '2021-06-19', (puzzle + 3) || ' days')
+            WHERE NOT (trial OR replaced OR simulated OR group_name IS NOT NULL)
+            AND (coalesce(probability, 0) < 0.99 OR grids_used < 10)""",
+        "ALTER TABLE solve_details ADD COLUMN shared_opener TEXT NOT NULL DEFAULT 'null'",
+        """CREATE TABLE feeds (
+            account TEXT PRIMARY KEY,
+            stretches TEXT NOT NULL,
+            private INTEGER NOT NULL,
+            gone_at TEXT
+        )""",
+        """CREATE TABLE estimates (
+            solve INTEGER PRIMARY KEY REFERENCES solves (id) ON DELETE CASCADE,
+            inputs TEXT NOT NULL,
+            figures TEXT NOT NULL
+        )""",
+        # What was estimated from a grid goes with it.
+        """CREATE TRIGGER forget_estimates AFTER DELETE ON shares BEGIN
+            DELETE FROM estimates WHERE solve IN (SELECT id FROM solves WHERE puzzle = old.puzzle);
+        END""",
     ),
 )

@@ -17,6 +17,7 @@ _INSERT = """INSERT OR IGNORE INTO shares (key, puzzle, grid, hard_mode, simulat
 _VALUES = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ROWS_PER_STATEMENT = 2000  # SQLite releases the GIL for a statement, so reading goes on meanwhile.
 _SELECT_SHARES = "SELECT puzzle, grid, hard_mode, account FROM shares"
+_IN_CROWD = "simulated = ? AND group_name IS ?"
 
 
 def add_shares(store: Store, records: Iterable[ShareRecord]) -> int:
@@ -69,10 +70,12 @@ def _set_sender(store: Store, share_id: int, record: ShareRecord) -> None:
     )
 
 
-def load_crowd(store: Store, puzzle: int, simulated: bool = False) -> list[Share]:
-    """One puzzle's real shares, or its simulated ones, in the order of their arrival."""
-    query = f"{_SELECT_SHARES} WHERE puzzle = ? AND simulated = ? ORDER BY id"
-    return list(map(to_share, store.execute(query, (puzzle, simulated))))
+def load_crowd(
+    store: Store, puzzle: int, simulated: bool = False, group: str | None = None
+) -> list[Share]:
+    """A puzzle's public shares, or those of the chat `group`, in the order of their arrival."""
+    query = f"{_SELECT_SHARES} WHERE puzzle = ? AND {_IN_CROWD} ORDER BY id"
+    return list(map(to_share, store.execute(query, (puzzle, simulated, group))))
 
 
 def earlier_shares(
@@ -88,6 +91,14 @@ def earlier_shares(
         for player in dict.fromkeys(filter(None, players))
         for row in reversed(store.execute(query, (player, puzzle, simulated, limit)).fetchall())
     ]
+
+
+def chat_shares(store: Store, group: str, puzzles: range, simulated: bool = False) -> list[Share]:
+    """A chat's shares of those puzzles, in the order of their arrival."""
+    query = f"{_SELECT_SHARES} WHERE puzzle >= ? AND puzzle < ? AND {_IN_CROWD} ORDER BY id"
+    return list(
+        map(to_share, store.execute(query, (puzzles.start, puzzles.stop, simulated, group)))
+    )
 
 
 def earlier_puzzles(store: Store, puzzle: int, player: str, limit: int) -> list[int]:
@@ -106,19 +117,25 @@ def load_records(store: Store, puzzle: int | None = None) -> Iterator[ShareRecor
     return map(_to_record, rows)
 
 
-def crowd_sizes(store: Store, simulated: bool = False) -> dict[int, int]:
-    """How many shares each puzzle has, in puzzle order."""
+def crowd_sizes(store: Store, simulated: bool = False, group: str | None = None) -> dict[int, int]:
+    """How many shares each puzzle has in the public crowd, or in a chat's, in puzzle order."""
+    query = f"SELECT puzzle, count(*) FROM shares WHERE {_IN_CROWD} GROUP BY puzzle ORDER BY puzzle"
+    return dict(store.execute(query, (simulated, group)).fetchall())
+
+
+def stored_crowd(store: Store, puzzle: int, group: str | None = None) -> tuple[list[Share], bool]:
+    """A crowd's real shares or, failing those, its simulated ones, and whether they are those."""
+    real = load_crowd(store, puzzle, group=group)
+    return (real, False) if real else (load_crowd(store, puzzle, True, group), True)
+
+
+def stored_groups(store: Store) -> list[str | None]:
+    """The crowds that have a share or a solve. The public one, None, is first; then the largest."""
     rows = store.execute(
-        "SELECT puzzle, count(*) FROM shares WHERE simulated = ? GROUP BY puzzle ORDER BY puzzle",
-        (simulated,),
+        "SELECT group_name FROM (SELECT group_name FROM shares UNION ALL"
+        " SELECT group_name FROM solves) GROUP BY 1 ORDER BY group_name NOT NULL, count(*) DESC, 1"
     )
-    return dict(rows.fetchall())
-
-
-def stored_crowd(store: Store, puzzle: int) -> tuple[list[Share], bool]:
-    """A puzzle's real shares or, failing those, its simulated ones, and whether they are those."""
-    real = load_crowd(store, puzzle)
-    return (real, False) if real else (load_crowd(store, puzzle, simulated=True), True)
+    return [row["group_name"] for row in rows]
 
 
 def has_share(store: Store, key: str) -> bool:
@@ -126,8 +143,9 @@ def has_share(store: Store, key: str) -> bool:
 
 
 def real_crowd_size(store: Store, puzzle: int) -> int:
-    query = "SELECT count(*) FROM shares WHERE puzzle = ? AND simulated = 0"
-    return int(store.execute(query, (puzzle,)).fetchone()[0])
+    """The size of the puzzle's public crowd."""
+    query = f"SELECT count(*) FROM shares WHERE puzzle = ? AND {_IN_CROWD}"
+    return int(store.execute(query, (puzzle, False, None)).fetchone()[0])
 
 
 def _to_row(record: ShareRecord) -> tuple[object, ...]:

@@ -1,15 +1,15 @@
-"""Stored solves: each puzzle's record, and its trials.
+"""Stored solves: each crowd's record, its provisional solves and its trials.
 
-A puzzle's record is its latest solve that is no trial. A solve is stored as a trial when the puzzle
-has a record that has been checked. Whether a solve was right is never stored: it follows from the
-known answers. What is read here has been through `withhold`.
+A crowd's current solve of a puzzle is its latest that is no trial. Once final, that is the
+record. Whether a solve was right is never stored: it follows from the known answers. What is read
+here has been through `withhold`.
 """
 
 import json
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from bskywordle.game.calendar import is_live, live_puzzles
@@ -46,10 +46,18 @@ class Solve:
     """Whether it took the place of a record that had been checked."""
     true_answer: str | None = None
     correct: bool | None = None
+    group: str | None = None
+    """The chat whose crowd it decoded. None is the public crowd."""
+    provisional_until: datetime | None = None
+    """When it becomes final as it stands, unless a later solve has taken its place."""
+
+    @property
+    def provisional(self) -> bool:
+        return self.provisional_until is not None and datetime.now(UTC) < self.provisional_until
 
     @property
     def live(self) -> bool:
-        """Whether it was made while its puzzle was live, and not replayed afterwards."""
+        """Whether it was made while its puzzle was live, and not afterwards."""
         return is_live(self.puzzle, self.solved_at)
 
     @property
@@ -71,6 +79,8 @@ class SolveDetails:
     settings: dict[str, Any] | None = None
     """`pool`, `min_count`, the puzzles of its `past_answers` as [first, last] runs, and how many
     players' `habits` it knew. None in format 1."""
+    shared_opener: str | None = None
+    """The word with which the decoder found that many had opened. Formats 1 and 2 kept none."""
 
 
 _COLUMNS = (
@@ -78,21 +88,25 @@ _COLUMNS = (
     *("runner_up", "runner_up_probability", "misfit", "misfit_cause"),
 )
 _FLAGS = ("simulated", "trial", "replaced")
-_PARTS = ("candidates", "pattern_counts", "rejected", "second_answer", "settings")
-_RECORDS = "SELECT max(id) FROM solves WHERE NOT trial GROUP BY puzzle, simulated"
-_RECORD = """SELECT max(id) FROM solves
-    WHERE NOT trial AND puzzle = :puzzle AND simulated = :simulated"""
+_PARTS = ("candidates", "pattern_counts", "rejected", "second_answer", "settings", "shared_opener")
+_SELECT = """SELECT solves.*, word AS true_answer, answer = word OR answer IS alternative AS correct
+    FROM solves LEFT JOIN answers USING (puzzle)"""
+_IN_ORDER = "ORDER BY puzzle, simulated, id"
+_CURRENT = "SELECT max(id) FROM solves WHERE NOT trial"
+_EACH = "GROUP BY puzzle, simulated, group_name"
+_OF_CROWD = "puzzle = :puzzle AND simulated = :simulated AND group_name IS :group"
 
 
 def save_solve(store: Store, solve: Solve, details: SolveDetails, replace: bool = False) -> int:
-    """Store a solve and return its id. With `replace` it is the record, whatever came before."""
+    """Store a solve and return its id. With `replace` it is no trial, whatever came before."""
     parts = [json.dumps(getattr(details, name)) for name in _PARTS]
     with transaction(store):
-        settled = _has_checked_record(store, solve.puzzle, solve.simulated)
+        current = current_solve(store, solve.puzzle, solve.simulated, solve.group)
+        solve = _after(current, solve, replace)
         values = {name: getattr(solve, name) for name in (*_COLUMNS, *_FLAGS)} | {
-            "trial": settled and not replace,
-            "replaced": settled and replace,
+            "group_name": solve.group,
             "solved_at": solve.solved_at.isoformat(timespec="seconds"),
+            "provisional_until": solve.provisional_until and solve.provisional_until.isoformat(),
             "feature_picks": json.dumps(solve.feature_picks),
         }
         [(solve_id,)] = store.execute(
@@ -102,36 +116,65 @@ def save_solve(store: Store, solve: Solve, details: SolveDetails, replace: bool 
         ).fetchall()
         store.execute(
             f"INSERT INTO solve_details (solve, ranking, {', '.join(_PARTS)})"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            f" VALUES (?, ?{', ?' * len(parts)})",
             (solve_id, details.ranking, *parts),
         )
     return int(solve_id)
 
 
-def _has_checked_record(store: Store, puzzle: int, simulated: bool) -> bool:
-    query = "SELECT 1 FROM solves JOIN answers USING (puzzle) WHERE puzzle = ? AND simulated = ?"
-    return store.execute(query, (puzzle, simulated)).fetchone() is not None
+def _after(current: Solve | None, solve: Solve, forced: bool) -> Solve:
+    """What a new solve becomes. It never depends on whether either of the two is right."""
+    if current is None:
+        return solve
+    if current.provisional_until and current.provisional:
+        # The first wait stands, or a lasting outage would keep the day out of the record for good.
+        until = solve.provisional_until and min(solve.provisional_until, current.provisional_until)
+        return replace(solve, provisional_until=until)
+    checked = current.correct is not None
+    trial = not forced and (checked or solve.provisional)
+    return replace(solve, trial=trial, replaced=forced and checked, provisional_until=None)
 
 
-def record_solves(store: Store) -> list[Solve]:
-    """Each puzzle's real record and its simulated one, in puzzle order."""
-    return _select(store, f"id IN ({_RECORDS})")
+def make_final(store: Store, solve: Solve) -> None:
+    with transaction(store):
+        store.execute("UPDATE solves SET provisional_until = NULL WHERE id = ?", (solve.id,))
 
 
-def record_solve(store: Store, puzzle: int, simulated: bool = False) -> Solve | None:
-    found = _select(store, f"id = ({_RECORD})", puzzle=puzzle, simulated=simulated)
-    return found[0] if found else None
+def current_solves(store: Store, group: str | None = None) -> list[Solve]:
+    """A crowd's record and its provisional solves, real and simulated, in puzzle order."""
+    return _select(store, f"id IN ({_CURRENT} AND group_name IS :group {_EACH})", group=group)
 
 
-def trial_solves(store: Store, puzzle: int, simulated: bool = False) -> list[Solve]:
-    """The puzzle's solves that do not count, oldest first. Former records have `trial` False."""
-    where = f"puzzle = :puzzle AND simulated = :simulated AND id != ({_RECORD})"
-    return _select(store, where, puzzle=puzzle, simulated=simulated)
+def current_solve(
+    store: Store, puzzle: int, simulated: bool = False, group: str | None = None
+) -> Solve | None:
+    where = f"id = ({_CURRENT} AND {_OF_CROWD})"
+    return next(iter(_select(store, where, puzzle=puzzle, simulated=simulated, group=group)), None)
+
+
+def record_solves(store: Store, group: str | None = None) -> list[Solve]:
+    """The final ones of `current_solves`. Every figure and post comes from these."""
+    return [solve for solve in current_solves(store, group) if not solve.provisional]
+
+
+def record_solve(
+    store: Store, puzzle: int, simulated: bool = False, group: str | None = None
+) -> Solve | None:
+    solve = current_solve(store, puzzle, simulated, group)
+    return None if solve is None or solve.provisional else solve
+
+
+def trial_solves(
+    store: Store, puzzle: int, simulated: bool = False, group: str | None = None
+) -> list[Solve]:
+    """A crowd's other solves of the puzzle, oldest first. Former current ones are no `trial`."""
+    where = f"{_OF_CROWD} AND id != ({_CURRENT} AND {_OF_CROWD})"
+    return _select(store, where, puzzle=puzzle, simulated=simulated, group=group)
 
 
 def latest_solves(store: Store) -> list[Solve]:
-    """Each puzzle's latest real solve and its latest simulated one, be it record or trial."""
-    return _select(store, "id IN (SELECT max(id) FROM solves GROUP BY puzzle, simulated)")
+    """Every crowd's latest solve of each puzzle, be it final, provisional or a trial."""
+    return _select(store, f"id IN (SELECT max(id) FROM solves {_EACH})")
 
 
 def load_solve(store: Store, solve_id: int) -> Solve:
@@ -153,14 +196,21 @@ def stored_rank(store: Store, solve: Solve, word: str) -> Ranked | None:
     )
 
 
-def solved_puzzles(store: Store) -> set[int]:
-    """The puzzles that have a real record."""
-    return {row[0] for row in store.execute("SELECT puzzle FROM solves WHERE NOT simulated")}
+def solved_puzzles(store: Store, group: str | None = None) -> set[int]:
+    """The puzzles of which a crowd has a real solve, final or not."""
+    query = "SELECT puzzle FROM solves WHERE NOT simulated AND group_name IS ?"
+    return {row[0] for row in store.execute(query, (group,))}
 
 
-def trial_count(store: Store, simulated: bool = False) -> int:
-    query = "SELECT count(*) FROM solves WHERE trial AND simulated = ?"
-    return int(store.execute(query, (simulated,)).fetchone()[0])
+def first_live_puzzle(store: Store) -> int | None:
+    """The earliest puzzle whose public crowd was solved on its own day."""
+    rows = store.execute(f"{_SELECT} WHERE NOT simulated AND group_name IS NULL {_IN_ORDER}")
+    return next((solve.puzzle for solve in map(_to_solve, rows) if solve.live), None)
+
+
+def trial_count(store: Store, simulated: bool = False, group: str | None = None) -> int:
+    query = "SELECT count(*) FROM solves WHERE trial AND simulated = ? AND group_name IS ?"
+    return int(store.execute(query, (simulated, group)).fetchone()[0])
 
 
 def unchecked_puzzles(store: Store) -> list[int]:
@@ -173,11 +223,12 @@ def unchecked_puzzles(store: Store) -> list[int]:
 
 def live_words(store: Store) -> LiveWords:
     def words(puzzle: int) -> set[str]:
-        wanted = {"puzzle": puzzle, "simulated": False}
+        wanted = {"puzzle": puzzle}
         known = "SELECT word, alternative FROM answers WHERE puzzle = :puzzle"
-        decoded = f"SELECT answer FROM solves WHERE id = ({_RECORD})"
-        row = store.execute(known, wanted).fetchone() or store.execute(decoded, wanted).fetchone()
-        return set(filter(None, row or ()))
+        current = f"{_CURRENT} AND puzzle = :puzzle AND NOT simulated {_EACH}"
+        decoded = f"SELECT answer FROM solves WHERE id IN ({current})"
+        rows = store.execute(known, wanted).fetchall() or store.execute(decoded, wanted).fetchall()
+        return {word for row in rows for word in row if word}
 
     return {puzzle: words(puzzle) for puzzle in live_puzzles()}
 
@@ -217,14 +268,9 @@ def _beside_unknown_live_puzzle(solve: Solve, live: LiveWords) -> bool:
 
 
 def _select(store: Store, where: str, **values: object) -> list[Solve]:
-    rows = store.execute(
-        "SELECT solves.*, word AS true_answer, answer = word OR answer IS alternative AS correct"
-        f" FROM solves LEFT JOIN answers USING (puzzle) WHERE {where}"
-        " ORDER BY puzzle, simulated, id",
-        values,
-    ).fetchall()
+    rows = store.execute(f"{_SELECT} WHERE {where} {_IN_ORDER}", values).fetchall()
     live = live_words(store)
-    return list(map(row_reader(lambda row: _withheld(store, _to_solve(row), live)), rows))
+    return [_withheld(store, _to_solve(row), live) for row in rows]
 
 
 def _withheld(store: Store, solve: Solve, live: LiveWords) -> Solve:
@@ -249,11 +295,15 @@ def _to_details(row: sqlite3.Row) -> SolveDetails:
     return SolveDetails(ranking=row["ranking"], **{name: json.loads(row[name]) for name in _PARTS})
 
 
+@row_reader
 def _to_solve(row: sqlite3.Row) -> Solve:
     values: dict[str, Any] = {name: row[name] for name in (*_COLUMNS, "id", "true_answer")}
     values |= {name: bool(row[name]) for name in _FLAGS}
+    until = row["provisional_until"]
     return Solve(
         **values,
+        group=row["group_name"],
+        provisional_until=until and datetime.fromisoformat(until),
         solved_at=datetime.fromisoformat(row["solved_at"]),
         feature_picks=dict(json.loads(row["feature_picks"])),
         correct=None if row["true_answer"] is None else bool(row["correct"]),

@@ -31,7 +31,7 @@ from tests.docs.cli_reference import choices, commands
 PINNED = Path(__file__).with_name("public.json")
 FIRST_HOME = Path(__file__).with_name("format-1")
 
-_RETURNED = [result.SecondAnswer, explaining.Guess, explaining.Separator, explaining.GridReading]
+_RETURNED = [result.SecondAnswer, explaining.Guess, explaining.Separator, explaining.LikelyGame]
 _REPORTS = [
     "demo",
     "solve 1500 --offline",

@@ -4,11 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from bskywordle.models.evaluation.metrics import to_backtest
+from bskywordle.models.evaluation.metrics import Backtest
 from bskywordle.store import open_store
-from bskywordle.store.backtests import latest_backtest
+from bskywordle.store.backtests import latest_backtests
 from tests.compat.make_home import FIRST, QUESTIONS
 from tests.compat.surface import KINDS, pinned, run_json
 
@@ -42,9 +43,9 @@ def test_an_old_store_and_model_open_whole(old, home):
     found = {name: run_json(*command) for name, command in QUESTIONS.items() if name in expected}
     found["models"]["models"].pop(0)
     with open_store(home) as store:
-        found["backtest"] = latest_backtest(store)
+        found["backtest"] = latest_backtests(store)[0]
     assert within(expected, found) == expected
-    assert to_backtest(found["backtest"]).model_version == "v1"
+    assert msgspec.convert(found["backtest"], Backtest).model_version == "v1"
 
     solved, before = run_json("solve", FIRST, "--offline"), expected["solves"][0]
     assert (solved["model_version"], solved["answer"]) == ("v1", before["answer"])

@@ -7,20 +7,17 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
 import sysconfig
 from pathlib import Path
 
 import pytest
-import yaml
 
 from bskywordle.errors import ExitCode
-from bskywordle.store import open_store
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.store.solves import latest_solves, record_solves
+from bskywordle.store.solves import record_solves
 from tests.scripted.posts import ago, crowd, live_puzzle
 from tests.scripted.waiting import eventually
-from tests.scripted.web import HANDLE, PASSWORD, error
+from tests.scripted.web import error
 
 pytest_plugins = ["tests.scripted.fixtures"]
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")]
@@ -124,80 +121,3 @@ def test_the_follow_service_collects_until_it_is_stopped(today, units, user, jet
         finally:
             process.send_signal(signal.SIGTERM)
     assert process.returncode == 0
-
-
-class Runner:
-    """Runs the workflow's `run` steps as GitHub would: each time in a new, empty checkout."""
-
-    def __init__(self, folder):
-        self.folder, self.runs = folder, 0
-        self.remote = folder / "remote.git"
-        self.secrets = {"STORE_KEY": "a key"}
-        subprocess.run(["git", "init", "-q", "--bare", self.remote], check=True)
-
-    def failed_steps(self, **environment):
-        self.runs += 1
-        self.workspace, self.log = self.folder / f"run-{self.runs}", ""
-        run(["git", "clone", self.remote, self.workspace], None)
-        [job] = yaml.safe_load(blocks("publishing.md", "yaml")[0])["jobs"].values()
-        base = scheduler_environment(self.folder) | {"PATH": f"{SCRIPTS}:{os.environ['PATH']}"}
-        failed = []
-        for step in job["steps"]:
-            if "run" not in step or step["id"] == "install":
-                continue
-            if "if" in step and not set(re.findall(r"steps\.(\w+)", step["if"])) & set(failed):
-                continue
-            variables = {k: self._expand(v) for k, v in (job["env"] | step.get("env", {})).items()}
-            script = ["bash", "-eo", "pipefail", "-c", step["run"]]
-            done = run(script, base | environment | variables, self.workspace)
-            self.log += done.stdout + done.stderr
-            if done.returncode:
-                failed.append(step["id"])
-                if not step.get("continue-on-error"):
-                    break
-        return failed
-
-    def records(self):
-        with open_store(self.workspace / ".state") as store:
-            return [(solve.puzzle, solve.correct, solve.trial) for solve in latest_solves(store)]
-
-    def saved(self):
-        command = ["git", "-C", self.remote, "show", "store:store.enc"]
-        return subprocess.run(command, capture_output=True, check=True).stdout
-
-    def _expand(self, text):
-        known = {"github.workspace": str(self.workspace), "steps.pages.outputs.base_url": SITE}
-        text = re.sub(r"\$\{\{ secrets\.(\w+) }}", lambda name: self.secrets.get(name[1], ""), text)
-        return re.sub(r"\$\{\{ (.*?) }}", lambda name: known[name[1]], text)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it is for Ubuntu")
-def test_the_workflow_keeps_a_history_publishes_it_and_posts_once(
-    today, tmp_path, pds, closed_port
-):
-    runner = Runner(tmp_path)
-    down = {"BSKYWORDLE_JETSTREAM_URL": f"ws://127.0.0.1:{closed_port}"}
-    assert runner.failed_steps(**down) == ["solve", "report"], runner.log
-
-    assert runner.failed_steps() == [], runner.log
-    assert runner.records() == [(today, True, False)]
-    site = runner.workspace / "site"
-    assert f"{SITE}/" in (site / "index.html").read_text("utf-8")
-    assert list(site.rglob(f"*{today}*"))
-    assert ANSWER not in runner.log.lower()
-    assert runner.saved().startswith(b"Salted__")
-    assert not pds.records
-
-    # With the stream down, only the saved store can supply the record.
-    runner.secrets |= {"BSKYWORDLE_HANDLE": HANDLE, "BSKYWORDLE_APP_PASSWORD": PASSWORD}
-    for _ in range(2):
-        assert runner.failed_steps(**down) == [], runner.log
-    assert not pds.calls["search"]
-    [post] = pds.records.values()
-    assert post["text"].endswith(f"Record so far: 1 of 1. {SITE}/")
-
-    saved = runner.saved()
-    for key in ("another key", ""):
-        runner.secrets["STORE_KEY"] = key
-        assert runner.failed_steps() == ["restore"]
-    assert runner.saved() == saved

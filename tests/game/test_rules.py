@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bskywordle.features.tables import feedback_table, pattern_mass
 from bskywordle.game.patterns import CODES, PATTERNS, WIN, can_happen
 from bskywordle.game.rules import feedback, feedback_codes, spell
-from bskywordle.game.tables import feedback_table, pattern_mass
 from bskywordle.game.words import allowed_words, is_original, original_answers, word_index
 
 # So few letters make repeats the rule.

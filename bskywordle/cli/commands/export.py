@@ -23,7 +23,7 @@ def export(
     contents: Annotated[
         Literal["shares", "record", "solves", "answers"],
         typer.Argument(
-            help="record has each puzzle's solve that counts; solves has its latest, trial or not."
+            help="record has each puzzle's final solve; solves has its latest, of any kind."
         ),
     ] = "shares",
     output: Annotated[
@@ -43,6 +43,12 @@ def export(
     puzzles: Annotated[
         str | None, typer.Option(metavar="N | N-M | DATE", help="Only these puzzles.")
     ] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Only this chat. By default, the record is the public one."
+        ),
+    ] = None,
     timezone: Zone = None,
     no_spoiler: Annotated[
         bool, typer.Option("--no-spoiler", help="Leave out the words of live puzzles.")
@@ -55,18 +61,18 @@ def export(
 
     from bskywordle.jobs import export as job
     from bskywordle.store import open_store
+    from bskywordle.store.shares import stored_groups
 
     path = None if str(output) == "-" else output
     chosen = job.format_for("json" if as_json else form, path)
     wanted = named_puzzles(puzzles, timezone) if puzzles else None
+    choices = (job.Contents(contents), chosen, wanted, not no_spoiler, group)
     with open_store() as store:
         if path is None:
-            job.export(
-                store, sys.stdout.buffer, job.Contents(contents), chosen, wanted, not no_spoiler
-            )
+            rows = job.export(store, sys.stdout.buffer, *choices)
         else:
-            rows = job.export_file(
-                store, path, job.Contents(contents), chosen, wanted, not no_spoiler
-            )
+            rows = job.export_file(store, path, *choices)
             noun = "solve" if contents == "record" else contents.removesuffix("s")
             notify(f"Wrote {counted(rows, noun)} to {path}.")
+        if contents == "record" and not (rows or group) and any(stored_groups(store)):
+            notify("The public record is empty. Add --group NAME for a chat's.")

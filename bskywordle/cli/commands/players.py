@@ -12,6 +12,7 @@ from bskywordle.cli.terminal import printable
 from bskywordle.errors import InputError
 from bskywordle.game.shares import player_in_group
 from bskywordle.phrases import counted
+from bskywordle.spreadsheets import write_lines
 
 EXAMPLES = """Examples:
 
@@ -80,7 +81,7 @@ def players(
         if as_json:
             print_json({"simulated": simulated, "players": rows})
         else:
-            sys.stdout.buffer.writelines(view.standings_csv(rows, simulated))
+            write_lines(sys.stdout.buffer, view.standings_csv(rows, simulated))
     else:
         view.show_standings(chats, _MAX_ROWS_SHOWN)
 

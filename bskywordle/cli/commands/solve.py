@@ -11,7 +11,7 @@ from bskywordle.cli.terminal import hold_back_progress
 from bskywordle.errors import ExitCode
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.models.methods import Method, Pool
-from bskywordle.progress import notify, warn
+from bskywordle.progress import warn
 
 if TYPE_CHECKING:
     from bskywordle.jobs.solve.run import Plan
@@ -28,6 +28,8 @@ bskywordle solve 1500-1575 --skip-solved
 
 bskywordle solve 316 --from posts.jsonl --offline
 
+bskywordle solve --group family --catch-up
+
 Exit codes: 0 a result was stored, 3 no shares, 4 under --min-probability, 5 bad login, \
 6 a service is down."""
 
@@ -40,6 +42,12 @@ def solve(
     files: Annotated[
         list[Path] | None,
         shared.from_option("Decode this file's shares alone; - is standard input."),
+    ] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Solve this chat's grids, from the store or the --from file."
+        ),
     ] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Use no network.")] = False,
     source: shared.SourceOption = Source.AUTO,
@@ -83,11 +91,11 @@ def solve(
         ),
     ] = None,
     skip_solved: Annotated[
-        bool, typer.Option("--skip-solved", help="Leave out the puzzles that have a result.")
+        bool, typer.Option("--skip-solved", help="Leave out the puzzles with a final solve.")
     ] = False,
     catch_up: Annotated[
         bool,
-        typer.Option("--catch-up", help="Also solve each missed day that can still be reached."),
+        typer.Option("--catch-up", help="Also solve the missed and the provisional days."),
     ] = False,
     replace: Annotated[
         bool,
@@ -115,9 +123,9 @@ def solve(
         raise typer.BadParameter(
             f"the method {method} gives no probability. Leave out --method or --min-probability."
         )
-    if (offline or files) and (source is not Source.AUTO or read_all):
+    if (offline or files or group) and (source is not Source.AUTO or read_all):
         raise typer.BadParameter(
-            "--offline and --from collect nothing. Leave out --source and --all."
+            "--offline, --from and --group collect nothing. Leave out --source and --all."
         )
 
     from bskywordle.jobs.solve.crowd import Decoding
@@ -135,6 +143,7 @@ def solve(
         puzzles,
         decoding=Decoding(method, pool, min_count, habits=not no_habits),
         files=crowds,
+        group=group,
         offline=offline,
         source=source,
         budget=Budget.chosen(max_seconds, max_megabytes, max_posts, read_all),
@@ -155,13 +164,13 @@ def _run(plan: "Plan", as_json: bool, explain: bool, warnings: list[str] | None)
     from bskywordle.jobs.solve.run import solver
     from bskywordle.store import open_store
 
-    code, prints = ExitCode.OK, as_json or warnings is None
+    prints = as_json or warnings is None
     with open_store() as store, solver(store, plan) as job:
         # A script must get the same JSON from --catch-up whether or not a day was missed.
         if (
             len(plan.puzzles) > 1
             or plan.skip_solved
-            or job.missed
+            or job.unfinished
             or (as_json and plan.catch_up_to)
         ):
             run = job.solve_all()
@@ -171,14 +180,13 @@ def _run(plan: "Plan", as_json: bool, explain: bool, warnings: list[str] | None)
                 ranges.show_range(run, view.solves_table, as_json)
         else:
             outcome = job.solve(plan.puzzles[0])
+            code = ExitCode.SERVICE_DOWN if job.outages else ExitCode.OK
             if prints:
                 view.show_outcome(outcome, as_json, plan.spoilers, explain)
-        checked_late, hint = job.check_earlier(), job.sync_hint()
+        checked_late = job.check_earlier()
     if any(plan.falls_short(solve.probability) for solve in job.solves):
         warn(f"A result is under --min-probability {plan.min_probability:g}. It is stored anyway.")
         code = code or ExitCode.UNSURE
     if warnings is not None:
-        view.show_concerns(job.solves, checked_late, warnings, hint)
-    elif hint:
-        notify(hint)
+        view.show_concerns(job.solves, checked_late, warnings, None)
     return code

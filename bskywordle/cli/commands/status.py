@@ -1,7 +1,9 @@
 """`bskywordle status`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from bskywordle.cli.job_options import Zone, named_puzzles
 from bskywordle.cli.output import JsonFlag, console, print_json, table
@@ -19,21 +21,27 @@ bskywordle status
 bskywordle status --json"""
 
 
-def status(timezone: Zone = None, as_json: JsonFlag = False) -> None:
-    """Show what the store holds, how often its record is right, and its gaps. It shows no word."""
+def status(
+    group: Annotated[str | None, typer.Option(metavar="NAME", help="Only this chat.")] = None,
+    timezone: Zone = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what the store holds, how often each record is right, and the gaps. It shows no word."""
     from bskywordle.jobs.status import store_status
     from bskywordle.store import open_store
 
     [today] = named_puzzles("today", timezone)
     with open_store() as store:
-        found = store_status(store, today)
+        found = store_status(store, today, group)
     if as_json:
         print_json(asdict(found))
         return
     print(printable(f"Store: {found.store}\nCache: {found.cache}"))
     print(f"Known answers: {found.answers:,}\n")
-    parts = {"Real": found.real, "Simulated": found.simulated}
-    shown = {name: _figures(part) for name, part in parts.items() if part.shares or part.solved}
+    parts = {f"Chat {found.group}" if found.group else "Public": found.real}
+    parts |= {f"Chat {name}": part for name, part in found.chats.items()}
+    parts["Simulated"] = found.simulated
+    shown = {printable(name): _figures(part) for name, part in parts.items() if not part.is_empty}
     if shown:
         summary = table("", *shown)
         for label in _figures(found.real):
@@ -57,8 +65,9 @@ def _figures(part: "Holdings") -> dict[str, str]:
         "Unchecked": f"{part.unchecked:,}",
         "Accuracy": "-" if part.accuracy is None else f"{part.accuracy:.1%}",
         "Solved live": _solved(part.live),
-        "Replayed afterwards": _solved(part.replayed),
+        "Solved afterwards": _solved(part.replayed),
         "Replaced": f"{part.replaced:,}",
+        "Provisional, not counted": f"{part.provisional:,}",
         "Trials, not counted": f"{part.trials:,}",
         "Latest solved": "-" if part.latest_solved is None else str(part.latest_solved),
     }

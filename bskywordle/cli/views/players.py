@@ -54,11 +54,10 @@ def show_standings(chats: Sequence[Chat], limit: int) -> None:
         notify(FEW_ANSWERS)
 
 
-def standings_csv(rows: list[dict[str, Any]], simulated: bool) -> Iterator[bytes]:
+def standings_csv(rows: list[dict[str, Any]], simulated: bool) -> Iterator[str]:
     results = [field.name for field in fields(Results)]
     columns = ["name", "group", *results, "opener", "opener_probability", "simulated"]
-    lines = csv_lines(columns, (row | {"simulated": simulated} for row in rows))
-    return (line.encode() for line in lines)
+    return csv_lines(columns, (row | {"simulated": simulated} for row in rows))
 
 
 def _standings_table(standings: list[Standing], title: str | None = None) -> Table:

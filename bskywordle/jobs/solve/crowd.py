@@ -1,25 +1,28 @@
 """Decoding one crowd with what the store knows, and storing the result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from bskywordle.errors import BskywordleError
 from bskywordle.features.classic import feature_picks
 from bskywordle.game.patterns import WIN
 from bskywordle.game.shares import Share
+from bskywordle.jobs.record import provisional_until
 from bskywordle.jobs.solve.habits import crowd_habits
 from bskywordle.models.decoding import decode
 from bskywordle.models.habits.habit import Habit
+from bskywordle.models.habits.inferred_answers import infer_answers
 from bskywordle.models.habits.learning import learn_habits
 from bskywordle.models.methods import Method, Pool
+from bskywordle.models.model import Model
 from bskywordle.models.registry import current_model, model_named
 from bskywordle.models.result import Result
 from bskywordle.phrases import runs_of
 from bskywordle.store import Store
 from bskywordle.store.answers import answers_before
 from bskywordle.store.rankings import Ranked, pack_ranking
-from bskywordle.store.shares import load_crowd
+from bskywordle.store.shares import chat_shares, load_crowd
 from bskywordle.store.solves import (
     Solve,
     SolveDetails,
@@ -32,6 +35,7 @@ from bskywordle.store.solves import (
 )
 
 MAX_CANDIDATES = 20
+_MAX_GRIDS_TO_INFER_FOR = 40  # A larger crowd needs no habits, so they are not worth the decodes.
 _SAMPLE_CROWD = [Share(1, (row, "02201", WIN), player=row) for row in ("00000", "01000", "10000")]
 
 
@@ -48,6 +52,21 @@ class Decoding:
 
 
 @dataclass(frozen=True, slots=True)
+class Day:
+    """One crowd's shares of one puzzle, and how they were come by."""
+
+    shares: Sequence[Share]
+    rejected: Mapping[str, int] = field(default_factory=dict)
+    simulated: bool = False
+    group: str | None = None
+    earlier: Sequence[Share] = ()
+    """The known players' games of earlier days, from the same file."""
+    cut_short: bool = False
+    """Whether collecting ended before it had all that there was."""
+    outage: BskywordleError | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """A stored solve, with the crowd and the full ranking that it came from."""
 
@@ -60,33 +79,63 @@ class Outcome:
     """The words of other live puzzles."""
 
 
-def decode_with_history(store: Store, shares: Sequence[Share], decoding: Decoding) -> Result:
-    """Decode real shares with the answers of earlier puzzles, and the habits of their players."""
-    return _decode(store, shares, decoding)[0]
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A decode, with what it knew."""
+
+    result: Result
+    model: Model
+    past_answers: dict[int, str]
+    inferred_answers: dict[int, str]
+    """Those of earlier days that the store lacks. They teach habits, and not the prior."""
+    habits: dict[str, Habit]
 
 
-def _decode(
-    store: Store,
-    shares: Sequence[Share],
-    decoding: Decoding,
-    simulated: bool = False,
-    more_shares: Iterable[Share] = (),
-) -> tuple[Result, dict[int, str], dict[str, Habit]]:
-    """The result, and the answers and habits that it used."""
+def decode_day(
+    store: Store, day: Day, decoding: Decoding, answers: Mapping[int, str] | None = None
+) -> Decoded:
+    """Decode with the earlier answers, and the habits that the store and the day's file show.
+
+    `answers` take the place of the store's. Nothing is stored.
+    """
     model = model_named(decoding.model) if decoding.model else current_model()
-    answers = answers_before(store, shares[0].puzzle) if shares else {}
-    wanted = decoding.habits and decoding.method not in (Method.SCORE, Method.RERANK)
-    habits = crowd_habits(store, shares, answers, model, simulated, more_shares) if wanted else {}
+    puzzle = day.shares[0].puzzle
+    known = answers_before(store, puzzle) if answers is None else answers
+    known = {other: word for other, word in known.items() if other < puzzle}
+    inferred: dict[int, str] = {}
+    habits: dict[str, Habit] = {}
+    if decoding.habits and decoding.method not in (Method.SCORE, Method.RERANK):
+        inferred = _inferred_answers(store, day, known, model)
+        habits = crowd_habits(
+            store, day.shares, known | inferred, model, day.simulated, day.earlier
+        )
     result = decode(
-        shares,
+        day.shares,
         decoding.method,
-        answers,
+        known,
         pool=decoding.pool,
         min_count=decoding.min_count,
         model=model,
         habits=habits,
     )
-    return result, answers, habits
+    return Decoded(result, model, known, inferred, habits)
+
+
+def _inferred_answers(
+    store: Store, day: Day, known: Mapping[int, str], model: Model
+) -> dict[int, str]:
+    """From everyone's games, since those who are absent today still help to name an answer."""
+    if len(day.shares) > _MAX_GRIDS_TO_INFER_FOR or not any(share.player for share in day.shares):
+        return {}
+    before = range(day.shares[0].puzzle)
+    stored = chat_shares(store, day.group, before, day.simulated) if day.group else []
+    games = {(share.puzzle, share.player): share for share in (*day.earlier, *stored)}
+    answers = infer_answers(games.values(), known, model)
+    return {puzzle: word for puzzle, word in answers.items() if puzzle not in known}
+
+
+def decode_with_history(store: Store, shares: Sequence[Share], decoding: Decoding) -> Result:
+    return decode_day(store, Day(shares), decoding).result
 
 
 def load_decoder(decoding: Decoding) -> None:
@@ -96,29 +145,39 @@ def load_decoder(decoding: Decoding) -> None:
     decode(_SAMPLE_CROWD, decoding.method, pool=decoding.pool, model=model, habits=habits)
 
 
+def solve_day(
+    store: Store,
+    day: Day,
+    decoding: Decoding,
+    replace_record: bool = False,
+    patience: timedelta = timedelta(),
+) -> Outcome:
+    """Decode one crowd and store the result. It is checked if the store knows the answer."""
+    decoded = decode_day(store, day, decoding)
+    solve, details = summarise(decoded.result, day.rejected, day.simulated)
+    until = provisional_until(solve, patience, day.cut_short)
+    solve = replace(solve, group=day.group, provisional_until=until)
+    settings = {
+        "pool": decoding.pool,
+        "min_count": decoding.min_count,
+        "past_answers": runs_of(decoded.past_answers),
+        "habits": len(decoded.habits),
+    }
+    number = save_solve(store, solve, replace(details, settings=settings), replace_record)
+    solve = load_solve(store, number)
+    withheld = live_elsewhere(solve, live_words(store)) - {solve.answer}
+    details = load_details(store, solve)
+    return Outcome(solve, details, day.shares, decoded.result, decoded.habits, withheld)
+
+
 def solve_crowd(
     store: Store,
     shares: Sequence[Share],
     decoding: Decoding,
     rejected: Mapping[str, int],
     simulated: bool = False,
-    *,
-    more_shares: Iterable[Share] = (),
-    replace_record: bool = False,
 ) -> Outcome:
-    """Decode one crowd and store the result. It is checked if the store knows the answer."""
-    result, answers, habits = _decode(store, shares, decoding, simulated, more_shares)
-    solve, details = summarise(result, rejected, simulated)
-    settings = {
-        "pool": decoding.pool,
-        "min_count": decoding.min_count,
-        "past_answers": runs_of(answers),
-        "habits": len(habits),
-    }
-    number = save_solve(store, solve, replace(details, settings=settings), replace_record)
-    solve = load_solve(store, number)
-    withheld = live_elsewhere(solve, live_words(store)) - {solve.answer}
-    return Outcome(solve, load_details(store, solve), shares, result, habits, withheld)
+    return solve_day(store, Day(shares, rejected, simulated), decoding)
 
 
 def summarise(
@@ -147,6 +206,7 @@ def summarise(
         rejected={str(reason): count for reason, count in rejected.items() if count},
         second_answer=asdict(result.second_answer) if result.second_answer else None,
         ranking=_packed(result),
+        shared_opener=result.shared_opener,
     )
     return solve, details
 
@@ -160,7 +220,7 @@ def true_answer_rank(store: Store, solve: Solve) -> Ranked | None:
         return None
     if found := stored_rank(store, solve, word):
         return found
-    crowd = load_crowd(store, solve.puzzle, solve.simulated)[: solve.grids_used]
+    crowd = load_crowd(store, solve.puzzle, solve.simulated, solve.group)[: solve.grids_used]
     try:
         model = model_named(solve.model_version)
         result = decode(crowd, solve.method, answers_before(store, solve.puzzle), model=model)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from bskywordle.collectors.files.posts import read_files, read_upload
@@ -10,6 +11,7 @@ from bskywordle.collectors.files.report import ReadReport, Unused
 from bskywordle.errors import NoDataError
 from bskywordle.game.shares import Rejection, Share, ShareRecord
 from bskywordle.jobs.packed_records import PackedRecords
+from bskywordle.jobs.solve.crowd import Day
 from bskywordle.phrases import counted
 from bskywordle.progress import notify
 from bskywordle.store import Store
@@ -30,7 +32,7 @@ class FileCrowd:
         return self.records[0].simulated
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FileCrowds:
     """What some files hold, by puzzle."""
 
@@ -53,18 +55,27 @@ class FileCrowds:
         dropped[Rejection.OTHER_PUZZLE] = self.sizes.total() - self.sizes[puzzle]
         return FileCrowd(kept, dict((self.report.rejected + dropped).most_common()))
 
-    def in_stored_group(self, store: Store, puzzle: int) -> "FileCrowds":
-        """These crowds as part of the one stored chat that has most of their senders, if any."""
-        records = self.records.get(max((n for n in self.records if n <= puzzle), default=0), [])
-        groups = groups_with_most_of(store, (r.sender for r in records if r.sender and not r.group))
-        return replace(self, group=groups[0]) if len(groups) == 1 else self
+    def day(self, puzzle: int) -> Day:
+        crowd = self.crowd(puzzle)
+        shares = [record.share for record in crowd.records]
+        known = any(share.player for share in shares)
+        earlier = [s for s in self._games[crowd.simulated] if s.puzzle < puzzle] if known else []
+        return Day(shares, crowd.rejected, crowd.simulated, crowd.records[0].group, earlier)
 
-    def earlier_shares(self, puzzle: int, players: Iterable[str | None]) -> list[Share]:
-        """Those players' shares of the puzzles before `puzzle`, oldest first."""
-        wanted = set(filter(None, players))
-        earlier = sorted(other for other in self.records if other < puzzle) if wanted else []
-        shares = (record.share for other in earlier for record in self.crowd(other).records)
-        return [share for share in shares if share.player in wanted]
+    def placed(self, store: Store, group: str | None = None) -> "FileCrowds":
+        """These crowds as part of a chat: `group`, or the stored one with most of their senders."""
+        records = self.records.get(max(self.records, default=0), [])
+        groups = groups_with_most_of(store, (r.sender for r in records if r.sender and not r.group))
+        named = next((record.group for record in records if record.group), None)
+        return replace(self, group=group or named or (groups[0] if len(groups) == 1 else None))
+
+    @cached_property
+    def _games(self) -> dict[bool, list[Share]]:
+        """The known players' real games and their simulated ones, oldest first."""
+        games: dict[bool, list[Share]] = {False: [], True: []}
+        for crowd in map(self.crowd, sorted(self.records)):
+            games[crowd.simulated] += (each.share for each in crowd.records if each.share.player)
+        return games
 
     def unused(self, puzzle: int | None) -> list[Unused]:
         """An upload's unused grids, but for those that belong to another day with shares."""
@@ -125,7 +136,7 @@ def default_puzzle(crowds: FileCrowds, today: int) -> int:
 
 
 def _in_group(record: ShareRecord, group: str | None) -> ShareRecord:
-    if not group or not record.sender or record.group:
+    if not group or record.group:
         return record
     record = replace(record, group=group)
     return replace(record, share=replace(record.share, player=record.player))

@@ -3,27 +3,37 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from datetime import timedelta
 
-from bskywordle.errors import EmptyDayError, NoDataError
-from bskywordle.game.shares import Share
-from bskywordle.jobs.answers import Checker, sync_hint
+from bskywordle.collectors.config import REPLAY_WINDOW
+from bskywordle.errors import BskywordleError, EmptyDayError, NoDataError
+from bskywordle.game.calendar import is_live
+from bskywordle.jobs.answers import Checker
 from bskywordle.jobs.collect.run import Collector
+from bskywordle.jobs.collect.tally import Stop
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
-from bskywordle.jobs.record import missed_puzzles
-from bskywordle.jobs.solve.crowd import Decoding, Outcome, load_decoder, solve_crowd
+from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puzzles
+from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, load_decoder, solve_day
 from bskywordle.jobs.solve.early_stop import EarlyStop
 from bskywordle.jobs.solve.from_files import FileCrowds
-from bskywordle.jobs.solve.report import is_unsure, outcome_report
+from bskywordle.jobs.solve.report import outcome_report
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, warn
 from bskywordle.store import Store
-from bskywordle.store.answers import load_answers
 from bskywordle.store.shares import add_shares, crowd_sizes, load_crowd, stored_crowd
-from bskywordle.store.solves import Solve, load_details, record_solve
+from bskywordle.store.solves import (
+    Solve,
+    current_solve,
+    load_details,
+    make_final,
+    record_solve,
+    solved_puzzles,
+)
 
-_MAX_SEARCHED_DAYS_PER_CATCH_UP = 30
+_MAX_COLLECTED_DAYS_PER_CATCH_UP = 30
+_PATIENCE = timedelta(days=7)
+"""How long a provisional solve waits for a source that reaches any day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +43,16 @@ class Plan:
     puzzles: range
     decoding: Decoding = field(default_factory=Decoding)
     files: FileCrowds | None = None
+    group: str | None = None
     offline: bool = False
     source: Source = Source.AUTO
     budget: Budget = field(default_factory=Budget)
     min_grids: int | None = MIN_GRIDS
-    """None never stops a replay early."""
+    """None never stops collecting early."""
     min_probability: float | None = None
     skip_solved: bool = False
     catch_up_to: int | None = None
-    """Today's puzzle, to solve the missed days before it as well."""
+    """Today's puzzle, to solve the unfinished days before it as well."""
     replace: bool = False
     spoilers: bool = True
 
@@ -52,9 +63,12 @@ class Plan:
 
 @contextmanager
 def solver(store: Store, plan: Plan) -> Iterator["Solver"]:
+    collects = not plan.offline and plan.files is None and plan.group is None
     if plan.files is not None:
-        plan = replace(plan, files=plan.files.in_stored_group(store, plan.puzzles[-1]))
-    collects = not plan.offline and plan.files is None
+        files = plan.files.placed(store, plan.group)
+        plan = replace(plan, files=files, group=files.group)
+    elif not collects:
+        plan = replace(plan, group=chosen_group(store, plan.group))
     with Collector(store, plan.source, plan.budget) if collects else nullcontext() as collector:
         yield Solver(store, plan, collector)
 
@@ -65,62 +79,52 @@ class Solver:
         self._checker = None if plan.offline else Checker(store)
         self.solves: list[Solve] = []
         """Those of this run."""
-        self.missed = self._reachable_missed_days()
+        self.outages: dict[int, BskywordleError] = {}
+        """The failures that left a solve of this run provisional."""
+        self.unfinished = self._reachable_unfinished_days()
 
     def solve(self, puzzle: int) -> Outcome:
-        if self._plan.files is not None:
-            outcome = self._solve_from_files(self._plan.files, puzzle)
-        elif self._collector:
-            outcome = self._collect_and_solve(self._collector, puzzle)
-        else:
-            outcome = self._solve_stored(puzzle)
-        if self._checker:
-            solve = self._checker.check(outcome.solve)
-            outcome = replace(outcome, solve=solve, details=load_details(self._store, solve))
-        self.solves.append(outcome.solve)
-        return outcome
+        return self._solve(self._gather(puzzle))
 
     def solve_all(self) -> RangeRun:
-        """The missed days come last, so that an outage among them cannot cost the others."""
+        """The unfinished days come last, so that an outage among them cannot cost the others."""
         puzzles = self._plan.puzzles
         run = run_range(
             self._store,
-            [*puzzles, *self.missed],
+            [*puzzles, *self.unfinished],
             self._solve_and_report,
             self._bookmark_name(),
             lambda puzzle: self._plan.skip_solved and self._is_solved(puzzle),
+            self.outages,
         )
-        # One puzzle that was asked for must have shares, and so must some day of a file or store.
-        if len(puzzles) == 1 or not (self._collector or run.results or run.skipped):
+        # Today's puzzle must have shares on Bluesky, and some day must in a file or the store.
+        if len(puzzles) == 1 if self._collector else not (run.results or run.skipped):
             run.require_shares(puzzles)
         return run
-
-    def _reachable_missed_days(self) -> list[int]:
-        """The gaps in the record whose shares this run can get."""
-        if (today := self._plan.catch_up_to) is None:
-            return []
-        missed = [
-            day for day in missed_puzzles(self._store, today) if day not in self._plan.puzzles
-        ]
-        at_hand = self._plan.files.sizes if self._plan.files else crowd_sizes(self._store)
-        collectable = [day for day in missed if self._collector and self._collector.can_reach(day)]
-        now = set(collectable[-_MAX_SEARCHED_DAYS_PER_CATCH_UP:])
-        now |= set(missed).difference(collectable).intersection(at_hand)
-        if later := set(collectable) - now:
-            notify(f"The next runs will catch up on {puzzle_list(later)}.")
-        if lost := set(missed) - now - later:
-            notify(f"Cannot catch up on {puzzle_list(lost)}. `bskywordle status` says what helps.")
-        return sorted(now)
 
     def check_earlier(self) -> list[Solve]:
         return self._checker.check_earlier() if self._checker else []
 
-    def sync_hint(self) -> str | None:
-        """The advice to get the earlier answers, if a solve was unsure without them."""
-        unsure = [
-            solve.puzzle for solve in self.solves if is_unsure(solve) and not solve.misfit_leads
-        ]
-        return sync_hint(load_answers(self._store), max(unsure)) if unsure else None
+    def _reachable_unfinished_days(self) -> list[int]:
+        """The days that have no final solve, and whose shares this run can get."""
+        store, plan = self._store, self._plan
+        if plan.catch_up_to is None:
+            return []
+        at_hand = set(plan.files.sizes if plan.files else crowd_sizes(store, group=plan.group))
+        if plan.group:
+            missed = at_hand - solved_puzzles(store, plan.group)
+        else:
+            missed = set(missed_puzzles(store, plan.catch_up_to))
+        waiting = (day for day in provisional_puzzles(store, plan.group) if day < plan.catch_up_to)
+        days = sorted(missed.union(waiting).difference(plan.puzzles))
+        collectable = [day for day in days if self._collector and self._collector.can_reach(day)]
+        now = set(collectable[-_MAX_COLLECTED_DAYS_PER_CATCH_UP:])
+        now |= at_hand.intersection(days).difference(collectable)
+        if later := set(collectable) - now:
+            notify(f"The next runs will catch up on {puzzle_list(later)}.")
+        if lost := missed.intersection(days) - now - later:
+            notify(f"Cannot catch up on {puzzle_list(lost)}: this run has no source for them.")
+        return sorted(now)
 
     def _bookmark_name(self) -> str | None:
         """A run resumes only with the same choices, and not from a file, which may have changed."""
@@ -129,69 +133,82 @@ class Solver:
             return None
         source = self._collector.name if self._collector else "offline"
         flags = " no-habits" * (not plan.decoding.habits) + " replace" * plan.replace
-        return f"solve {source} {plan.decoding}{flags}"
+        return f"solve {source} {plan.decoding}{flags}" + f" of {plan.group}" * bool(plan.group)
 
     def _is_solved(self, puzzle: int) -> bool:
-        solve = record_solve(self._store, puzzle)
+        solve = record_solve(self._store, puzzle, group=self._plan.group)
         return solve is not None and not self._plan.falls_short(solve.probability)
 
-    def _solve_and_report(self, puzzle: int) -> Report:
-        return outcome_report(self.solve(puzzle), self._plan.spoilers)
+    def _solve_and_report(self, puzzle: int) -> Report | None:
+        day = self._gather(puzzle)
+        if puzzle in self.unfinished or self._plan.skip_solved:
+            solve = current_solve(self._store, puzzle, day.simulated, day.group)
+            closed = not (is_live(puzzle) or day.cut_short)
+            if solve and solve.provisional and closed and len(day.shares) <= solve.grids_used:
+                make_final(self._store, solve)
+                notify(f"Puzzle {puzzle} got no more grids, so its solve is final as it stands.")
+                return None
+        return outcome_report(self._solve(day), self._plan.spoilers)
 
-    def _solve_crowd(
-        self, crowd: list[Share], rejected: dict[str, int], simulated: bool = False
-    ) -> Outcome:
-        return solve_crowd(
-            self._store,
-            crowd,
-            self._plan.decoding,
-            rejected,
-            simulated,
-            more_shares=self._earlier_in_files,
-            replace_record=self._plan.replace,
-        )
+    def _solve(self, day: Day) -> Outcome:
+        plan, puzzle = self._plan, day.shares[0].puzzle
+        outcome = solve_day(self._store, day, plan.decoding, plan.replace, self._patience(day))
+        if day.outage and outcome.solve.provisional:
+            self.outages[puzzle] = day.outage
+        if self._checker:
+            solve = self._checker.check(outcome.solve)
+            outcome = replace(outcome, solve=solve, details=load_details(self._store, solve))
+        self.solves.append(outcome.solve)
+        return outcome
 
-    @cached_property
-    def _earlier_in_files(self) -> list[Share]:
-        """What the players of the puzzles to solve played before. It is read once for them all."""
-        files = self._plan.files
-        if files is None or not self._plan.decoding.habits:
-            return []
-        days = {*self._plan.puzzles, *self.missed}.intersection(files.records)
-        players = {record.share.player for day in days for record in files.crowd(day).records}
-        return files.earlier_shares(max([self._plan.puzzles[-1], *self.missed]), players)
+    def _patience(self, day: Day) -> timedelta:
+        """How long the crowd can grow once its day is over. Nothing collects a chat's grids."""
+        if day.group or day.simulated:
+            return timedelta()
+        a_week_older = day.shares[0].puzzle - _PATIENCE.days
+        lasting = self._collector and self._collector.can_reach(a_week_older)
+        return _PATIENCE if lasting else REPLAY_WINDOW
 
-    def _solve_from_files(self, files: FileCrowds, puzzle: int) -> Outcome:
+    def _gather(self, puzzle: int) -> Day:
+        if self._plan.files is not None:
+            return self._from_files(self._plan.files, puzzle)
+        return self._collected(self._collector, puzzle) if self._collector else self._stored(puzzle)
+
+    def _from_files(self, files: FileCrowds, puzzle: int) -> Day:
         try:
-            crowd = files.crowd(puzzle)
+            add_shares(self._store, files.crowd(puzzle).records)
         except NoDataError as error:
             raise EmptyDayError(str(error)) from None
-        add_shares(self._store, crowd.records)
-        shares = [record.share for record in crowd.records]
-        return self._solve_crowd(shares, crowd.rejected, crowd.simulated)
+        return files.day(puzzle)
 
-    def _solve_stored(self, puzzle: int) -> Outcome:
-        crowd, simulated = stored_crowd(self._store, puzzle)
-        if not crowd:
+    def _stored(self, puzzle: int) -> Day:
+        group = self._plan.group
+        shares, simulated = stored_crowd(self._store, puzzle, group)
+        if shares:
+            return Day(shares, simulated=simulated, group=group)
+        if group:
             raise EmptyDayError(
-                f"The store has no shares of puzzle {puzzle}. "
-                "Leave out --offline to collect some, or use --from FILE."
+                f"The chat {group} has no shares of puzzle {puzzle}. Import a newer export of it."
             )
-        return self._solve_crowd(crowd, {}, simulated)
+        raise EmptyDayError(
+            f"The store has no public shares of puzzle {puzzle}. Leave out --offline to collect "
+            "some, name a chat with --group, or use --from FILE."
+        )
 
-    def _collect_and_solve(self, collector: Collector, puzzle: int) -> Outcome:
+    def _collected(self, collector: Collector, puzzle: int) -> Day:
         store, plan = self._store, self._plan
-        if not collector.can_reach(puzzle) and (crowd := load_crowd(store, puzzle)):
-            stored = counted(len(crowd), "share")
-            notify(f"Puzzle {puzzle} is too old for Jetstream. Solving from the store's {stored}.")
-            return self._solve_crowd(crowd, {})
+        if not collector.can_reach(puzzle) and (shares := load_crowd(store, puzzle)):
+            stored = counted(len(shares), "share")
+            notify(f"No source reaches puzzle {puzzle}. Solving from the store's {stored}.")
+            return Day(shares)
         if collector.can_reach(puzzle) and not self.solves:
             load_decoder(plan.decoding)  # Now, since Jetstream drops a client that stalls for 5 s.
         early_stop = EarlyStop(
             store, puzzle, plan.decoding, plan.min_grids, plan.min_probability, plan.spoilers
         )
         tally = collector.collect(puzzle, early_stop.is_certain)
-        crowd = load_crowd(store, puzzle)
+        shares = load_crowd(store, puzzle)
         if tally.error:
-            warn(f"{tally.error} Solving from the {counted(len(crowd), 'share')} in the store.")
-        return self._solve_crowd(crowd, tally.rejected_for(puzzle))
+            warn(f"{tally.error} Solving from the {counted(len(shares), 'share')} in the store.")
+        cut_short = bool(tally.error) or tally.stopped not in (Stop.END, Stop.QUIET)
+        return Day(shares, tally.rejected_for(puzzle), cut_short=cut_short, outage=tally.error)
