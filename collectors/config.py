@@ -1,13 +1,15 @@
 """Where the services are and who logs in, from the environment. It imports no network code."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from datetime import timedelta
 from urllib.parse import urlsplit
 
 from bskywordle.errors import InputError, LoginError
 
-REPLAY_WINDOW = timedelta(hours=36)
+STREAM_RETENTION = timedelta(hours=36)
+REPLAY_WINDOW = STREAM_RETENTION
 HOW_TO_LOG_IN = (
     "Create an app password at https://bsky.app/settings/app-passwords, "
     "then set BSKYWORDLE_HANDLE and BSKYWORDLE_APP_PASSWORD."
@@ -17,6 +19,7 @@ _PDS = "https://bsky.social"
 _APPVIEW = "https://public.api.bsky.app"
 _NYT = "https://www.nytimes.com"
 _JETSTREAMS = ("wss://jetstream.us-east.bsky.network", "wss://jetstream.us-west.bsky.network")
+_TOKEN = re.compile(r"eyJ[\w.-]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,12 @@ def find_login() -> Login | None:
         missing = "BSKYWORDLE_APP_PASSWORD" if handle else "BSKYWORDLE_HANDLE"
         raise LoginError(f"The login is incomplete: {missing} is not set. {HOW_TO_LOG_IN}")
     return None
+
+
+def without_secrets(text: str) -> str:
+    """A server may quote the app password or a session's token back."""
+    password = _setting("BSKYWORDLE_APP_PASSWORD")
+    return _TOKEN.sub("[secret]", text.replace(password, "[secret]") if password else text)
 
 
 def pds_address() -> str:

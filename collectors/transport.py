@@ -14,11 +14,11 @@ from bskywordle.collectors.retry import TransientError
 from bskywordle.errors import InputError
 from bskywordle.version import VERSION
 
-USER_AGENT = f"bskywordle/{VERSION}"
+USER_AGENT = f"bskywordle/{VERSION} (reads public Wordle grids to name the answer)"
 CONNECT_SECONDS = 5.0
 MAX_REPLY_BYTES = 20_000_000
 _TIMED_OUT = "timed out"
-_tls_context = cache(httpx.create_ssl_context)  # Loading the certificates takes about 30 ms.
+tls_context = cache(httpx.create_ssl_context)  # Loading the certificates takes about 30 ms.
 
 
 def http_client(address: str, deadline_seconds: float) -> httpx.Client:
@@ -43,7 +43,7 @@ class DeadlineTransport(httpx.BaseTransport):
             ) from None
         with proxy_errors():
             self._client = httpx.Client(
-                verify=_tls_context(),
+                verify=tls_context(),
                 follow_redirects=True,
                 event_hooks={"request": [self._check_host]},
             )
@@ -97,7 +97,7 @@ def unreachable(error: BaseException) -> TransientError:
         return TransientError(_TIMED_OUT)
     reason = cause.strerror if isinstance(cause, OSError) else None
     if isinstance(cause, ssl.SSLCertVerificationError):
-        reason = "TLS certificate verify failed"
+        reason = f"TLS certificate verify failed: {cause.verify_message}; see SSL_CERT_FILE"
     elif isinstance(cause, ssl.SSLError):
         reason = "TLS handshake failed"
     return TransientError(f"could not be reached ({reason})" if reason else "could not be reached")
@@ -108,7 +108,7 @@ def proxy_errors() -> Iterator[None]:
     """Wrap the making of a client, which is when the environment's proxy is read."""
     try:
         yield
-    except OSError:  # A refused certificate is a ValueError too.
+    except (OSError, InputError):  # A refused certificate is a ValueError too.
         raise
     except ImportError:
         raise InputError(

@@ -1,21 +1,29 @@
 """Getting true answers, from the NYT or a file: to check solves, and to inform the prior."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bskywordle.collectors.retry import BRIEF, PATIENT, Patience
 from bskywordle.errors import InputError, ServiceError
+from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import newest_puzzle
+from bskywordle.game.words import word_index
 from bskywordle.jobs.options import PAUSE_SECONDS
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, track, warn
 from bskywordle.store import Store, transaction
 from bskywordle.store.answers import load_answers, save_answers
+from bskywordle.store.bookmarks import load_bookmark, save_bookmark
 from bskywordle.store.solves import Solve, load_solve, record_solve, unchecked_puzzles
 
-_TRIES_PER_CHECK = 3  # The result is already stored, and the next run will ask again.
+_NYT = "nyt"
+_CHECKING = Patience(3, 10.0)  # The result is already stored, and the next run will ask again.
 _MAX_EARLIER_CHECKS_PER_RUN = 30
+_ANSWERS_PER_SOLVE = 60
+_BOOKMARK = "answers_unpublished"
 _MIN_FRACTION_KNOWN = 0.5
 
 
@@ -36,22 +44,23 @@ class Checker:
 
     def check(self, solve: Solve) -> Solve:
         """A stored solve, checked if the answer can be had."""
-        if solve.id is None or solve.correct is not None or not self._learn([solve.puzzle]):
+        if solve.id is None or solve.correct is not None or not self.learn([solve.puzzle]):
             return solve
         return load_solve(self._store, solve.id)
 
     def check_earlier(self) -> list[Solve]:
         """Check the records that earlier runs had to leave unchecked, and return them."""
         waiting = [puzzle for puzzle in unchecked_puzzles(self._store) if puzzle not in self._asked]
-        learned = self._learn(waiting[:_MAX_EARLIER_CHECKS_PER_RUN])
+        learned = self.learn(waiting[:_MAX_EARLIER_CHECKS_PER_RUN])
         solves = [solve for puzzle in learned if (solve := record_solve(self._store, puzzle))]
         if solves:
             right = sum(bool(solve.correct) for solve in solves)
             notify(f"Checked {counted(len(solves), 'earlier result')}: {right:,} right.")
         return solves
 
-    def _learn(self, puzzles: Sequence[int]) -> list[int]:
-        puzzles = [puzzle for puzzle in puzzles if puzzle <= newest_puzzle()]
+    def learn(self, puzzles: Sequence[int]) -> list[int]:
+        """Fetch these answers, each once in a run, and return the puzzles that had one."""
+        puzzles = [n for n in puzzles if n <= newest_puzzle() and n not in self._asked]
         learned: list[int] = []
         if self._down or not puzzles:
             return learned
@@ -59,7 +68,7 @@ class Checker:
             time.sleep(PAUSE_SECONDS)
         self._asked.update(puzzles)
         try:
-            for puzzle, published in _fetch(self._store, puzzles, PAUSE_SECONDS, _TRIES_PER_CHECK):
+            for puzzle, published in _fetch(self._store, puzzles, PAUSE_SECONDS, _CHECKING):
                 if published:
                     learned.append(puzzle)
         except (ServiceError, InputError) as error:
@@ -75,10 +84,13 @@ class AnswersImport:
     """How many were new to the store, or differed from what it had."""
     overwritten: int
     """How many took the place of another word."""
+    conflicts: list[int]
+    """The puzzles that kept the NYT's word, and not the file's."""
     problems: int
 
 
-def import_answers(store: Store, path: Path) -> AnswersImport:
+def import_answers(store: Store, path: Path, replace: bool = False) -> AnswersImport:
+    """Store a file's answers. They take the place of the NYT's only with `replace`."""
     from bskywordle.collectors.files.answers import read_answers
     from bskywordle.collectors.files.report import ReadReport
 
@@ -87,7 +99,9 @@ def import_answers(store: Store, path: Path) -> AnswersImport:
     report.warn()
     with transaction(store):
         before = load_answers(store)
-        changed = save_answers(store, answers, "file")
+        official = {} if replace else load_answers(store, _NYT)
+        fitted = {each.puzzle: _fitted_to(official.get(each.puzzle), each) for each in answers}
+        changed = save_answers(store, filter(None, fitted.values()), "file")
         after = load_answers(store)
     # A second accepted word that is merely added overwrites nothing.
     overwritten = [
@@ -101,7 +115,21 @@ def import_answers(store: Store, path: Path) -> AnswersImport:
             f"This changed {counted(len(overwritten), 'answer')} that the store already had: "
             f"{puzzle_list(overwritten)}. Solves are now checked against the new words."
         )
-    return AnswersImport(len(answers), changed, len(overwritten), report.problem_count)
+    if conflicts := sorted(puzzle for puzzle, answer in fitted.items() if answer is None):
+        warn(
+            f"The file disagrees with the NYT about {puzzle_list(conflicts)}. The NYT's words were "
+            "kept. Check the file's numbers, or add --replace to use its words."
+        )
+    return AnswersImport(len(answers), changed, len(overwritten), conflicts, report.problem_count)
+
+
+def _fitted_to(official: Answer | None, answer: Answer) -> Answer | None:
+    """`answer` with the NYT's word first, or None if it lacks that word."""
+    if official is None or official.word == answer.word:
+        return answer
+    if official.word == answer.alternative:
+        return Answer(answer.puzzle, official.word, answer.word)
+    return None
 
 
 @dataclass(slots=True)
@@ -111,9 +139,11 @@ class Synced:
     unpublished: list[int] = field(default_factory=list)
 
 
-def sync_answers(store: Store, puzzles: range, pause: float = PAUSE_SECONDS) -> Synced:
-    """Fetch those answers that the store lacks, newest first, and store each as it comes."""
-    known = load_answers(store)
+def sync_answers(
+    store: Store, puzzles: range, pause: float = PAUSE_SECONDS, replace: bool = False
+) -> Synced:
+    """Fetch the missing answers, newest first. With `replace`, those from files count as such."""
+    known = load_answers(store, _NYT if replace else None)
     missing = [puzzle for puzzle in reversed(puzzles) if puzzle not in known]
     done = Synced(known_before=len(puzzles) - len(missing))
     if not missing:
@@ -130,21 +160,44 @@ def sync_answers(store: Store, puzzles: range, pause: float = PAUSE_SECONDS) -> 
     return done
 
 
+def sync_next(store: Store, today: int, seconds: float) -> int:
+    """Fetch the newest missing answers before `today`, and count them.
+
+    A day that had none waits until all the others have had their turn.
+    """
+    missing = set(range(today)).difference(load_answers(store))
+    unpublished = missing.intersection(load_bookmark(store, _BOOKMARK) or ())
+    if unpublished == missing:
+        unpublished = set()
+    turn = sorted(missing - unpublished, reverse=True)[:_ANSWERS_PER_SOLVE]
+    added, deadline = 0, time.monotonic() + seconds
+    for puzzle, published in _fetch(store, turn, 0, BRIEF) if turn else ():
+        if published:
+            added += 1
+        else:
+            unpublished.add(puzzle)
+        if time.monotonic() >= deadline:
+            break
+    save_bookmark(store, _BOOKMARK, sorted(unpublished))
+    return added
+
+
 def _fetch(
-    store: Store, puzzles: Sequence[int], pause: float, tries: int | None = None
+    store: Store, puzzles: Sequence[int], pause: float, patience: Patience = PATIENT
 ) -> Iterator[tuple[int, bool]]:
-    """Store each puzzle's answer, and say whether it had one."""
-    from bskywordle.collectors.nyt import fetch_answers
-    from bskywordle.collectors.retry import TRIES
+    """Store each puzzle's answer as it comes, and say whether it had one."""
+    from bskywordle.collectors.nyt import Nyt
 
-    answers = fetch_answers(_paced(puzzles, pause), tries or TRIES)
-    for puzzle, answer in zip(puzzles, answers, strict=True):
-        if answer:
-            save_answers(store, [answer], "nyt")
-        yield puzzle, answer is not None
-
-
-def _paced(puzzles: Iterable[int], pause: float) -> Iterator[int]:
-    for index, puzzle in enumerate(puzzles):
-        time.sleep(pause if index else 0)
-        yield puzzle
+    with closing(Nyt(patience)) as nyt:
+        for index, puzzle in enumerate(puzzles):
+            time.sleep(pause if index else 0)
+            word = nyt.word(puzzle)
+            if word and word not in word_index():
+                (notify if patience is BRIEF else warn)(
+                    f"The NYT's answer to puzzle {puzzle} is not an allowed word, so it is not "
+                    "stored. If the game has added words, upgrade bskywordle."
+                )
+                word = None
+            if word:
+                save_answers(store, [Answer(puzzle, word)], _NYT)
+            yield puzzle, word is not None

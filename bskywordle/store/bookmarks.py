@@ -1,4 +1,7 @@
-"""Named resume points. Save one in the transaction that stores the work it stands for."""
+"""What need not be read again: named resume points, and the days that had no share.
+
+Save a bookmark in the transaction that stores the work it stands for.
+"""
 
 import json
 from typing import Any
@@ -20,3 +23,18 @@ def save_bookmark(store: Store, name: str, value: object) -> None:
 def drop_bookmark(store: Store, name: str) -> None:
     with transaction(store):
         store.execute("DELETE FROM bookmarks WHERE name = ?", (name,))
+
+
+def save_empty_day(store: Store, puzzle: int) -> None:
+    """For a past puzzle whose whole day was searched."""
+    with transaction(store):
+        store.execute("INSERT OR IGNORE INTO empty_days VALUES (?)", (puzzle,))
+
+
+def empty_days(store: Store) -> set[int]:
+    """Those that have had no share since."""
+    rows = store.execute(
+        "SELECT puzzle FROM empty_days WHERE NOT EXISTS"
+        " (SELECT 1 FROM shares WHERE shares.puzzle = empty_days.puzzle AND simulated = 0)"
+    )
+    return {row["puzzle"] for row in rows}

@@ -8,6 +8,7 @@ share, and cost two index look-ups and one small row.
 import hashlib
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from bskywordle.game.shares import ShareRecord
 from bskywordle.store.database import Store, transaction
@@ -22,13 +23,15 @@ def remove_shares(store: Store, names: Iterable[str]) -> int:
         ).rowcount
 
 
-def remember_deletions(store: Store, deleted: Mapping[str, datetime]) -> None:
+def remove_deleted(store: Store, deleted: Mapping[str, datetime]) -> int:
+    """`remove_shares`, and remember when each name was deleted."""
     with transaction(store):
         store.executemany(
             "INSERT INTO deletions VALUES (?, ?)"
             " ON CONFLICT DO UPDATE SET deleted_at = max(deleted_at, excluded.deleted_at)",
             ((_fingerprint(name), time.timestamp()) for name, time in deleted.items()),
         )
+        return remove_shares(store, deleted)
 
 
 def forget_deletions(store: Store, before: datetime) -> None:
@@ -46,14 +49,24 @@ def was_deleted(store: Store, record: ShareRecord) -> bool:
     return row is not None
 
 
-def post_times(store: Store, puzzles: range) -> dict[str, datetime | None]:
-    """The time of each Bluesky URI among those puzzles' real shares, newest puzzle first."""
+class StoredPost(NamedTuple):
+    place: tuple[int, int]
+    """Its puzzle and its share's id."""
+    uri: str
+    posted_at: datetime | None
+
+
+def stored_posts(store: Store, puzzles: range) -> list[StoredPost]:
+    """The Bluesky posts behind those puzzles' real shares, from the highest `place` down."""
     rows = store.execute(
-        "SELECT uri, max(posted_at) FROM shares WHERE uri LIKE 'at://%' AND NOT simulated"
-        " AND puzzle >= ? AND puzzle < ? GROUP BY uri ORDER BY max(puzzle) DESC",
+        "SELECT max(puzzle), max(id), uri, max(posted_at) FROM shares WHERE uri LIKE 'at://%'"
+        " AND NOT simulated AND puzzle >= ? AND puzzle < ? GROUP BY uri ORDER BY 1 DESC, 2 DESC",
         (puzzles.start, puzzles.stop),
     )
-    return {uri: datetime.fromisoformat(time) if time else None for uri, time in rows}
+    return [
+        StoredPost((puzzle, number), uri, datetime.fromisoformat(time) if time else None)
+        for puzzle, number, uri, time in rows
+    ]
 
 
 def _fingerprint(name: str) -> int:

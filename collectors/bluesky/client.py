@@ -1,100 +1,77 @@
-"""Requests to Bluesky through the atproto SDK, with retries and one login across runs."""
+"""Requests that need a login, through the atproto SDK, with one session across runs."""
 
 import json
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
 from atproto import Client, Request, Session, SessionEvent
-from atproto.exceptions import AtProtocolError, RequestErrorBase
+from atproto.exceptions import AtProtocolError
+from atproto_client.models.dot_dict import DotDict
 
-from bskywordle.collectors.config import (
-    HOW_TO_LOG_IN,
-    Login,
-    appview_address,
-    host_of,
-    is_default,
-    pds_address,
-)
+from bskywordle.collectors.bluesky.xrpc import Params, Reply, check_status, read_reply
+from bskywordle.collectors.config import HOW_TO_LOG_IN, Login, host_of, is_default, pds_address
 from bskywordle.collectors.keys import digest
 from bskywordle.collectors.retry import (
+    PATIENT,
+    Patience,
+    RefusedError,
     TransientError,
     asked_wait,
-    bad_status,
     retry,
     wait_out_rate_limit,
 )
 from bskywordle.collectors.transport import DeadlineTransport
-from bskywordle.errors import LoginError, ServiceError
+from bskywordle.errors import LoginError
 from bskywordle.folders import home_folder, replacing
 
 T = TypeVar("T")
 
-DEADLINE_SECONDS = 15.0
 _APPVIEW_PROXY = {"atproto-proxy": "did:web:api.bsky.app#bsky_appview"}
 _SESSION_ERRORS = ("ExpiredToken", "InvalidToken", "AccountTakedown", "AccountDeactivated")
-
-
-class _RefusedError(ServiceError):
-    """The server understood and said no, so the same request is not worth repeating."""
-
-    def __init__(self, service: str, status: int, name: str) -> None:
-        self.is_about_login = status != 400 or name in _SESSION_ERRORS
-        self.summary = f"HTTP {status} {name}".strip()
-        super().__init__(
-            f"{service} rejected the request ({self.summary}). "
-            "Try again later, or upgrade bskywordle."
-        )
 
 
 def session_path() -> Path:
     return home_folder() / "session.json"
 
 
-@contextmanager
-def connect(login: Login | None) -> Iterator["Connection"]:
-    """A connection to the login's PDS or, with no login, to the public AppView."""
-    with closing(Connection(login)) as connection:
-        yield connection
+def connect(login: Login, patience: Patience = PATIENT) -> "closing[Connection]":
+    return closing(Connection(login, patience))
 
 
 class Connection:
-    """It logs in, if it must, on its first request."""
+    """A connection to the login's PDS. It logs in, if it must, on its first request."""
 
-    def __init__(self, login: Login | None) -> None:
-        self._login = login
-        self._address = pds_address() if login else appview_address()
-        self._service = f"Bluesky at {host_of(self._address)}"
-        self._owner = digest("session", self._address, login and login.handle.lower())
-        self._query_headers = _APPVIEW_PROXY if login else {}
+    def __init__(self, login: Login, patience: Patience) -> None:
+        self._login, self._patience = login, patience
+        self._address = pds_address()
+        self.name = f"Bluesky at {host_of(self._address)}"
+        self._owner = digest("session", self._address, login.handle.lower())
+        self._query_headers = _APPVIEW_PROXY
         self._next_query_at = 0.0
-        transport = DeadlineTransport(self._address, DEADLINE_SECONDS)
-        request = Request(transport=transport, event_hooks={"response": [_leave_unparsed]})
+        transport = DeadlineTransport(self._address, patience.reply_seconds)
+        request = Request(transport=transport, event_hooks={"response": [self._on_response]})
         self._client = Client(self._address, request)
         self._client.on_session_change(self._on_session_change)
         self.did = ""
         """The account's DID, once there is a session."""
-        if login:
-            self._resume_session()
+        self._resume_session()
 
     def close(self) -> None:
         self._client.request.close()
 
-    def query_posts(self, method: str, params: Any) -> dict[str, Any]:
-        """The reply to an `app.bsky` query that has a list of `posts`, as plain data."""
-        wait_out_rate_limit(self._next_query_at - time.monotonic(), self._service)
+    def query(self, method: str, key: str, params: Params) -> Reply:
+        """The reply to an `app.bsky` query, which has a list under `key`."""
+        wait_out_rate_limit(self._next_query_at - time.monotonic(), self.name, self._patience)
 
-        def query(client: Client) -> dict[str, Any]:
-            response = self._query_appview(method, params)
-            reply = parse_reply(response.content)
-            if not isinstance(reply.get("posts"), list):
-                raise ValueError("no posts")
+        def query(client: Client) -> Reply:
+            response = self._query_appview(method, DotDict(params))
             wait = asked_wait(response.status_code, response.headers)
             self._next_query_at = time.monotonic() + wait
-            return reply
+            return read_reply(response.content, key)
 
         return self.call(query)
 
@@ -102,9 +79,10 @@ class Connection:
         """A PDS outside Bluesky's network cannot find Bluesky's AppView, and is left to its own."""
         try:
             return self._client.invoke_query(method, params, headers=self._query_headers)
-        except RequestErrorBase as error:
-            if self._query_headers and not is_default(self._address) and _is_proxy_failure(error):
-                with suppress(RequestErrorBase):
+        except (RefusedError, TransientError) as error:
+            about_proxy = "proxy" in str(error) or "InternalServerError" in str(error)
+            if self._query_headers and about_proxy and not is_default(self._address):
+                with suppress(RefusedError, TransientError):
                     response = self._client.invoke_query(method, params)
                     self._query_headers = {}
                     return response
@@ -112,52 +90,40 @@ class Connection:
 
     def call(self, request: Callable[[Client], T]) -> T:
         """The result of `request`, with retries, and one new login if the session is denied."""
-        if self._login and not self.did:
-            self._log_in(self._login)
+        if not self.did:
+            self._log_in()
         logged_in_again = False
         while True:
             try:
                 return self._retry(request)
-            except _RefusedError as refusal:
-                if not refusal.is_about_login:
+            except RefusedError as refusal:
+                if refusal.status == 400 and refusal.name not in _SESSION_ERRORS:
                     raise
-                if logged_in_again or not self._login:
+                if logged_in_again:
                     raise LoginError(
-                        f"{self._service} denied access ({refusal.summary}). {HOW_TO_LOG_IN}"
+                        f"{self.name} denied access ({refusal.reason}). {HOW_TO_LOG_IN}"
                     ) from None
-            self._log_in(self._login)
+            self._log_in()
             logged_in_again = True
 
     def _retry(self, request: Callable[[Client], T]) -> T:
         def attempt() -> T:
-            # The SDK's errors are replaced, because their text can quote a token.
             try:
                 return request(self._client)
-            except RequestErrorBase as error:
-                raise self._failure(error.response) from None
-            except (ValueError, RecursionError, AtProtocolError):
+            except (ValueError, RecursionError, AtProtocolError):  # Their text can quote a token.
                 raise TransientError("sent an unreadable reply") from None
 
-        return retry(attempt, self._service)
+        return retry(attempt, self.name, self._patience)
 
-    def _failure(self, response: Any) -> Exception:
-        status, name = response.status_code, error_field(response, "error")
-        # A 403 that names no error comes from Bluesky's proxy, and says nothing about the login.
-        if status in (400, 401) or (status == 403 and name):
-            return _RefusedError(self._service, status, name[:60])
-        return bad_status(status, response.headers)
-
-    def _log_in(self, login: Login) -> None:
+    def _log_in(self) -> None:
+        handle, password = self._login.handle, self._login.password
         # A saved session may have moved the client to a PDS that the account has since left.
         self._client.update_base_url(self._address)
         try:
-            self._retry(
-                lambda sdk: sdk.login(login.handle, login.password, fetch_bsky_profile=False)
-            )
-        except _RefusedError as refusal:
+            self._retry(lambda sdk: sdk.login(handle, password, fetch_bsky_profile=False))
+        except RefusedError as refusal:
             raise LoginError(
-                f"{self._service} refused the login of {login.handle} ({refusal.summary}). "
-                f"{HOW_TO_LOG_IN}"
+                f"{self.name} refused the login of {handle} ({refusal.reason}). {HOW_TO_LOG_IN}"
             ) from None
 
     def _resume_session(self) -> None:
@@ -171,6 +137,11 @@ class Connection:
             return
         self._client.login(session_string=session.encode(), fetch_bsky_profile=False)
 
+    def _on_response(self, response: httpx.Response) -> None:
+        check_status(self.name, response)
+        if response.request.method == "GET":  # The SDK's parser refuses a page for one odd post.
+            response.headers["content-type"] = "application/octet-stream"
+
     def _on_session_change(self, event: SessionEvent, session: Session) -> None:
         self.did = session.did
         if not is_default(self._address):  # The SDK has moved to the host that the session names.
@@ -178,28 +149,3 @@ class Connection:
         if event is not SessionEvent.IMPORT:
             with replacing(session_path()) as file:
                 file.write(json.dumps({"owner": self._owner, "session": session.encode()}).encode())
-
-
-def _leave_unparsed(response: httpx.Response) -> None:
-    """Have the SDK return a query's reply as bytes. Its parser refuses a page for one odd post."""
-    if response.request.method == "GET":
-        response.headers["content-type"] = "application/octet-stream"
-
-
-def _is_proxy_failure(error: RequestErrorBase) -> bool:
-    name, message = (error_field(error.response, field) for field in ("error", "message"))
-    return name == "InternalServerError" or "proxy" in message
-
-
-def parse_reply(content: Any) -> dict[str, Any]:
-    """The JSON object that a query returned. Numbers are floats, so that none is too long."""
-    reply = json.loads(content.decode(errors="replace"), parse_int=float)
-    if not isinstance(reply, dict):
-        raise ValueError("not an object")
-    return reply
-
-
-def error_field(response: Any, name: str) -> str:
-    """The `error` or the `message` of a failed request's body, or "" if it has none."""
-    value = getattr(response.content, name, None)
-    return value if isinstance(value, str) else ""

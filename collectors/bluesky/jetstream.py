@@ -15,7 +15,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 import zstandard
-from websockets.exceptions import ConnectionClosedOK, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    ConnectionClosedOK,
+    InvalidStatus,
+    WebSocketException,
+)
 from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
@@ -28,26 +33,34 @@ from bskywordle.collectors.bluesky.posts import (
 )
 from bskywordle.collectors.config import host_of, jetstream_addresses
 from bskywordle.collectors.keys import account_token
-from bskywordle.collectors.retry import TRIES, TransientError, backoff, bad_status, outage
+from bskywordle.collectors.retry import (
+    PATIENT,
+    Patience,
+    TransientError,
+    backoff,
+    bad_status,
+    outage,
+    server_words,
+)
 from bskywordle.collectors.transport import (
     CONNECT_SECONDS,
     MAX_REPLY_BYTES,
     USER_AGENT,
     http_client,
     proxy_errors,
+    tls_context,
     unreachable,
 )
-
-Event = dict[str, Any]
 
 BATCH_FRAMES = 2000
 BATCH_SECONDS = 1.0
 SILENCE_SECONDS = 8.0
-"""The real stream has dozens of posts a second, so this much silence is a stall or the end."""
+"""The real stream has dozens of posts a second, so this long without one is a stall or the end."""
 
 _METHODS = "/xrpc/network.bsky.jetstream"
 _MAX_EMPTY_CLOSES = 3
-_MAX_WAIT_SECONDS = 300.0
+_MAX_ODD_FRAMES = 300  # In a row. One account can write 200 records at once.
+_FEW_ODD_FRAMES = 3  # Enough, where no post at all has been understood.
 _MAX_GAP = timedelta(minutes=1)
 _HOST_OVERLAP = timedelta(seconds=5)  # Two servers see one event at slightly different times.
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -88,8 +101,9 @@ class Batch:
     frames: int = 0
     size: int = 0
     """Bytes received."""
+    uncompressed: bool = False
     error: str | None = None
-    """Why there is no connection at the moment."""
+    """Why no posts are coming at the moment."""
     skipped: bool = False
     """Whether the server no longer had the events that were asked for."""
 
@@ -107,15 +121,18 @@ class _SilenceError(TransientError):
 
 
 def read_stream(
-    start: Cursor, until: datetime | None = None, endless: bool = False
+    start: Cursor,
+    until: datetime | None = None,
+    endless: bool = False,
+    patience: Patience = PATIENT,
 ) -> Generator[Batch, None, None]:
     """Batches from `start` on, across reconnections and hosts, and empty ones while nothing comes.
 
     It ends at `until`, or when the servers have nothing more. It raises `ServiceError` once every
-    host has failed `TRIES` times in a row. An `endless` stream that has once worked does neither.
+    host has used up its tries. An `endless` stream that has once worked does neither.
     """
-    reader = _Reader(start, until)
-    hosts = _Hosts(start.host)
+    reader = _Reader(start, until, min(CONNECT_SECONDS, patience.reply_seconds))
+    hosts = _Hosts(start.host, patience)
     while True:
         before = reader.cursor
         try:
@@ -139,8 +156,9 @@ def read_stream(
 class _Hosts:
     """Failover: which server to use, and how each has failed since the last event came."""
 
-    def __init__(self, preferred: str | None) -> None:
+    def __init__(self, preferred: str | None, patience: Patience) -> None:
         self._addresses = sorted(jetstream_addresses(), key=lambda at: host_of(at) != preferred)
+        self._patience = patience
         self._failures: Counter[str] = Counter()
         self._errors: dict[str, TransientError] = {}
         self._at_end = False
@@ -169,61 +187,95 @@ class _Hosts:
     def are_finished(self) -> bool:
         """Whether one has nothing more and the others were tried. Raises if all are down."""
         tries = min(self._failures[address] for address in self._addresses)
-        if tries >= TRIES and not self._at_end:
+        if tries >= self._patience.tries and not self._at_end:
             each = (f"at {host_of(at)} {self._errors[at]}" for at in self._addresses)
-            raise outage(f"Jetstream {', and '.join(each)}", TRIES)
+            raise outage(f"Jetstream {', and '.join(each)}", self._patience.tries)
         return self._at_end and tries > 0
 
     def seconds_to_wait(self) -> float:
         if not (failures := self._failures[self.current]):
             return 0.0
-        asked = min(self._errors[self.current].wait, _MAX_WAIT_SECONDS)
+        asked = min(self._errors[self.current].wait, self._patience.rate_limit_seconds)
         return max(backoff(failures) / len(self._addresses), asked)
 
 
 class _Reader:
-    """Turns events into batches, and keeps the cursor from one connection to the next."""
+    """Turns frames into batches, and keeps the cursor from one connection to the next.
 
-    def __init__(self, start: Cursor, until: datetime | None) -> None:
+    The cursor passes an odd frame only once a post after it is understood. So a stream in a new
+    format is never marked as read.
+    """
+
+    def __init__(self, start: Cursor, until: datetime | None, connect_seconds: float) -> None:
         self.cursor = start
-        self._until = until
+        self._until, self._connect_seconds = until, connect_seconds
         self._batch = Batch(start)
-        self._resuming = False
+        self._resuming = self._any_understood = False
+        self._odd_frames, self._oddity = 0, ""
 
     def read_connection(self, address: str) -> Iterator[Batch]:
         """Returns on reaching `until`; any other end is a `TransientError`."""
-        host = host_of(address)
-        self._resuming = self.cursor.seq_on(host) is not None
-        with closing(_events(address, self.cursor.parameter_for(host))) as events:
-            flushed_at, silence = time.monotonic(), 0.0
-            for event, size in events:
-                self._batch.frames += 1
-                self._batch.size += size
-                if not self._take(event, host):
-                    yield self.flush()
-                    return
-                silence = 0.0 if size else silence + BATCH_SECONDS
-                if silence >= SILENCE_SECONDS:
-                    raise _SilenceError("went silent")
-                waited = time.monotonic() - flushed_at
-                if self._batch.frames >= BATCH_FRAMES or waited >= BATCH_SECONDS:
-                    yield self.flush()
-                    flushed_at = time.monotonic()
+        self._odd_frames = 0
+        try:
+            yield from self._read_frames(address)
+        except (_ClosedError, _SilenceError):
+            if not self._is_baffled():
+                raise
+        if self._is_baffled():
+            raise TransientError(self._oddity)
+        self.cursor = replace(self.cursor, time=self._until or self.cursor.time)
+        yield self.flush()
 
     def flush(self, error: str | None = None) -> Batch:
         batch, self._batch = self._batch, Batch(self.cursor)
         batch.cursor, batch.error = self.cursor, error
         return batch
 
-    def _take(self, event: Event, host: str) -> bool:
-        """Add one event to the batch, and say whether to go on."""
-        seq, last_seq, last_time = event.get("seq"), self.cursor.seq_on(host), self.cursor.time
-        if not isinstance(seq, int):
-            self._batch.skipped |= event.get("name") == "OutdatedCursor"
-            if event.get("name") == "FutureCursor" and last_seq is not None:
-                raise _StaleCursorError("has started a new sequence")
-            return True
-        seen_at = read_time(event.get("witnessedAt") or event.get("time")) or last_time
+    def _is_baffled(self) -> bool:
+        return self._odd_frames >= (_MAX_ODD_FRAMES if self._any_understood else _FEW_ODD_FRAMES)
+
+    def _read_frames(self, address: str) -> Iterator[Batch]:
+        host = host_of(address)
+        self._resuming = self.cursor.seq_on(host) is not None
+        frames = _frames(address, self.cursor.parameter_for(host), self._connect_seconds)
+        with closing(frames):
+            flushed_at, silence = time.monotonic(), 0.0
+            for frame, size, compressed in frames:
+                self._batch.frames += 1
+                self._batch.size += size
+                self._batch.uncompressed |= bool(size) and not compressed
+                if size and (not self._take(frame, host) or self._odd_frames >= _MAX_ODD_FRAMES):
+                    return
+                if size and not self._odd_frames:
+                    silence = 0.0
+                waited = time.monotonic() - flushed_at
+                if self._batch.frames >= BATCH_FRAMES or waited >= BATCH_SECONDS:
+                    if not size or self._is_baffled():
+                        silence += BATCH_SECONDS
+                    if silence >= SILENCE_SECONDS:
+                        raise _SilenceError("went silent")
+                    baffled = f"Jetstream at {host} {self._oddity}" if self._is_baffled() else None
+                    yield self.flush(baffled)
+                    flushed_at = time.monotonic()
+
+    def _take(self, frame: object, host: str) -> bool:
+        """Add one frame to the batch, and say whether to go on."""
+        last_seq, last_time = self.cursor.seq_on(host), self.cursor.time
+        match frame:
+            case {"$type": "error"}:
+                raise TransientError(f"sent the error {server_words(json.dumps(frame).encode())}")
+            case {"payload": {"seq": int(seq)} as event} if seen_at := read_time(
+                event.get("witnessedAt") or event.get("time")
+            ):
+                pass
+            case {"payload": {"name": str(notice)}}:
+                self._batch.skipped |= notice == "OutdatedCursor"
+                if notice == "FutureCursor" and last_seq is not None:
+                    raise _StaleCursorError("has started a new sequence")
+                return True
+            case _:
+                self._note_odd("frames", frame)
+                return True
         # One host name can front several servers, and another's numbers may skip hours ahead.
         if self._resuming and seen_at > last_time + _MAX_GAP:
             raise _StaleCursorError("has started a new sequence")
@@ -231,45 +283,86 @@ class _Reader:
         if last_seq is not None and seq <= last_seq:  # Delivery is at least once.
             return True
         if self._until and seen_at >= self._until:
-            self.cursor = replace(self.cursor, time=self._until)
             return False
-        self.cursor = Cursor(max(last_time, seen_at), seq, host)
-        _add_event(self._batch.posts, event, seen_at)
+        self._add_event(dict(event), seen_at)
+        if not self._odd_frames:
+            self.cursor = Cursor(max(last_time, seen_at), seq, host)
         return True
 
-
-def _add_event(posts: ParsedPosts, event: Event, seen_at: datetime) -> None:
-    if event.get("collection") == POST_COLLECTION:
-        uri = post_uri(event.get("did"), event.get("rkey"))
-        if event.get("operation") != "delete":
-            posts.add_post(uri, event.get("record"), seen_at)
-        elif POST_URI.fullmatch(uri):
+    def _add_event(self, event: dict[str, Any], seen_at: datetime) -> None:
+        posts, uri = self._batch.posts, post_uri(event.get("did"), event.get("rkey"))
+        if isinstance(account := event.get("account"), dict):
+            if account.get("status") == "deleted":
+                posts.deleted[account_token(str(event.get("did")))] = seen_at
+        elif event.get("collection") != POST_COLLECTION or not POST_URI.fullmatch(uri):
+            self._note_odd("events", event)
+        elif event.get("operation") == "delete":
             posts.deleted[uri] = seen_at
-    elif isinstance(account := event.get("account"), dict) and account.get("status") == "deleted":
-        posts.deleted[account_token(str(event.get("did")))] = seen_at
+        elif posts.add_post(uri, record := event.get("record"), seen_at):
+            self._odd_frames, self._any_understood = 0, True
+        else:
+            self._note_odd("post records", record or event)
+
+    def _note_odd(self, what: str, sample: object) -> None:
+        """The sample is told by its keys alone, since its values may be somebody's post."""
+        shape = f"with the keys {', '.join(sample)}" if isinstance(sample, dict) else "no objects"
+        self._odd_frames += 1
+        self._oddity = (
+            f"sent {what} that cannot be understood ({server_words(shape.encode(errors='replace'))}"
+            "; a newer bskywordle may read them)"
+        )
 
 
-def _events(address: str, cursor: int) -> Generator[tuple[Event, int], None, None]:
-    """One connection's events, each with its size on the wire, until a `TransientError`.
+def _frames(
+    address: str, cursor: int, connect_seconds: float
+) -> Generator[tuple[object, int, bool], None, None]:
+    """One connection's frames, each with its size on the wire and whether it came compressed.
 
-    An unreadable frame gives an empty event. So does `BATCH_SECONDS` of silence, with size 0.
+    An unreadable frame is None. So is `BATCH_SECONDS` of silence, with size 0.
     """
-    dictionary = _zstd_dictionary(address)
-    decompressor = zstandard.ZstdDecompressor(dict_data=dictionary)
-    with _transient_errors(), _subscribe(address, cursor, dictionary) as socket:
-        while True:
-            try:
-                frame = socket.recv(BATCH_SECONDS, decode=False)
-            except TimeoutError:
-                yield {}, 0
-            else:
-                yield _parse_frame(frame, decompressor), len(frame)
+    with _transient_errors():
+        socket, dictionary = _subscribe(address, cursor, connect_seconds)
+        decompressor = zstandard.ZstdDecompressor(dict_data=dictionary)
+        with socket:
+            while True:
+                data, frame = b"", None
+                with suppress(TimeoutError):
+                    data = socket.recv(BATCH_SECONDS, decode=False)
+                compressed = data.startswith(zstandard.FRAME_HEADER)
+                with suppress(ValueError, RecursionError, zstandard.ZstdError):
+                    text = decompressor.decompress(data, MAX_REPLY_BYTES) if compressed else data
+                    frame = json.loads(text.decode())
+                yield frame, len(data), compressed
 
 
-def _zstd_dictionary(address: str) -> zstandard.ZstdCompressionDict | None:
-    """The server's dictionary. Without one, the stream is read uncompressed."""
-    origin = address.replace("ws", "http", 1)
-    with suppress(TransientError), http_client(origin, CONNECT_SECONDS) as client:
+@proxy_errors()
+def _subscribe(
+    address: str, cursor: int, seconds: float, fetches: int = 2
+) -> tuple[ClientConnection, zstandard.ZstdCompressionDict | None]:
+    """A retired dictionary is fetched again, once. With none, the stream comes uncompressed."""
+    query = {"collections": POST_COLLECTION, "kinds": ["commit", "account"], "cursor": cursor}
+    dictionary = _zstd_dictionary(address, seconds) if fetches else None
+    if dictionary is not None:
+        query["zstdDictionary"] = dictionary.dict_id()
+    try:
+        socket = connect(
+            f"{address}{_METHODS}.subscribeEvents?{urlencode(query, doseq=True)}",
+            ssl=tls_context() if address.lower().startswith("wss") else None,
+            subprotocols=[Subprotocol("xrpc.v1.json")],
+            user_agent_header=USER_AGENT,
+            open_timeout=seconds,
+            close_timeout=0.1,  # The reply to a close would come behind the whole backlog.
+            max_size=MAX_REPLY_BYTES,
+        )
+    except InvalidStatus as error:
+        if dictionary is None or b"UnknownZstdDictionary" not in error.response.body:
+            raise
+        return _subscribe(address, cursor, seconds, fetches - 1)
+    return socket, dictionary
+
+
+def _zstd_dictionary(address: str, seconds: float) -> zstandard.ZstdCompressionDict | None:
+    with suppress(TransientError), http_client("http" + address[2:], seconds) as client:
         reply = client.get(f"{_METHODS}.getZstdDictionary")
         dictionary = zstandard.ZstdCompressionDict(reply.content)
         if reply.is_success and dictionary.dict_id():
@@ -277,55 +370,21 @@ def _zstd_dictionary(address: str) -> zstandard.ZstdCompressionDict | None:
     return None
 
 
-@proxy_errors()
-def _subscribe(
-    address: str, cursor: int, dictionary: zstandard.ZstdCompressionDict | None
-) -> ClientConnection:
-    query = {"collections": POST_COLLECTION, "kinds": ["commit", "account"], "cursor": cursor}
-    if dictionary is not None:
-        query["zstdDictionary"] = dictionary.dict_id()
-    try:
-        return connect(
-            f"{address}{_METHODS}.subscribeEvents?{urlencode(query, doseq=True)}",
-            subprotocols=[Subprotocol("xrpc.v1.json")],
-            user_agent_header=USER_AGENT,
-            open_timeout=CONNECT_SECONDS,
-            close_timeout=0.1,  # The reply to a close would come behind the whole backlog.
-            max_size=MAX_REPLY_BYTES,
-        )
-    except InvalidStatus as error:
-        if dictionary is None or b"UnknownZstdDictionary" not in error.response.body:
-            raise
-    return _subscribe(address, cursor, None)
-
-
-def _parse_frame(data: bytes, decompressor: zstandard.ZstdDecompressor) -> Event:
-    try:
-        if data.startswith(zstandard.FRAME_HEADER):
-            data = decompressor.decompress(data, max_output_size=MAX_REPLY_BYTES)
-        frame = json.loads(data.decode())
-    except (ValueError, RecursionError, zstandard.ZstdError):
-        return {}
-    match frame:
-        case {"$type": "message", "payload": dict(event)}:
-            return event
-        case {"$type": "error"}:
-            raise TransientError(f"sent the error {frame.get('error')!s:.60}")
-    return {}
-
-
 @contextmanager
 def _transient_errors() -> Iterator[None]:
     try:
         yield
     except InvalidStatus as error:
-        if b"CursorTooOld" in error.response.body:
-            raise _StaleCursorError("refused the cursor") from None
         headers = {name.lower(): value for name, value in error.response.headers.raw_items()}
-        raise bad_status(error.response.status_code, headers) from None
+        body = bytes(error.response.body)
+        refusal = bad_status(error.response.status_code, headers, body)
+        raise _StaleCursorError(str(refusal)) if b"CursorTooOld" in body else refusal from None
     except ConnectionClosedOK:
         raise _ClosedError("closed the connection") from None
+    except ConnectionClosed as error:
+        words = server_words(error.rcvd.reason.encode()) if error.rcvd else ""
+        raise TransientError("dropped the connection" + (words and f" ({words})")) from None
     except WebSocketException:
-        raise TransientError("dropped the connection") from None
+        raise TransientError("did not answer as a WebSocket server") from None
     except OSError as error:
         raise unreachable(error) from None

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from atproto import Client, client_utils, models
-from atproto.exceptions import AtProtocolError, RequestErrorBase
+from atproto.exceptions import AtProtocolError
 
-from bskywordle.collectors.bluesky.client import Connection, error_field, parse_reply
+from bskywordle.collectors.bluesky.client import Connection
 from bskywordle.collectors.bluesky.posts import POST_COLLECTION
-from bskywordle.collectors.retry import TransientError
+from bskywordle.collectors.retry import RefusedError, TransientError, json_object
 from bskywordle.game.calendar import live_window
 
 _TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
@@ -45,7 +45,7 @@ def post_once(connection: Connection, puzzle: int, text: str, link: str | None) 
     def create(client: Client) -> None:
         try:
             client.app.bsky.feed.post.create(connection.did, record, rkey=rkey)
-        except (AtProtocolError, TransientError, ValueError):
+        except (AtProtocolError, RefusedError, TransientError, ValueError):
             # The reply may have been lost, and a key in use is reported as a generic error.
             if find(client) is None:
                 raise
@@ -71,11 +71,11 @@ def _posted_text(client: Client, did: str, rkey: str) -> str | None:
     params = models.ComAtprotoRepoGetRecord.Params(repo=did, collection=POST_COLLECTION, rkey=rkey)
     try:
         response = client.invoke_query("com.atproto.repo.getRecord", params)
-    except RequestErrorBase as error:
-        if error_field(error.response, "error") == "RecordNotFound":
+    except RefusedError as refusal:
+        if refusal.name == "RecordNotFound":
             return None
         raise
-    match parse_reply(response.content):
+    match json_object(response.content):
         case {"value": {"text": str(text)}}:
             return text
     raise ValueError("not a post")

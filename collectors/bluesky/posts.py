@@ -23,7 +23,7 @@ _MAX_IMAGES = 20
 
 @dataclass(slots=True)
 class ParsedPosts:
-    """What one page of search results, or about a second of the stream, holds."""
+    """What one page of posts, or about a second of the stream, holds."""
 
     source: str
     posts_read: int = 0
@@ -32,16 +32,16 @@ class ParsedPosts:
     deleted: dict[str, datetime] = field(default_factory=dict)
     """When each post URI or account token was deleted."""
 
-    def add_post(self, uri: object, record: object, seen_at: datetime | None) -> None:
-        """Take a post's shares. The first two arguments are as sent, and may be anything."""
+    def add_post(self, uri: object, record: object, seen_at: datetime | None) -> bool:
+        """Take a post's shares, and say whether it was a post. What was sent may be anything."""
         self.posts_read += 1
         if not isinstance(record, dict) or not isinstance(text := record.get("text"), str):
             self.rejected[Rejection.UNREADABLE] += 1
-            return
+            return False
         alts = alt_texts(record)
         words = " ".join([text, *alts]).lower()
         if "wordle" not in words:
-            return
+            return True
         if not (post := POST_URI.fullmatch(uri) if isinstance(uri, str) else None):
             self.rejected[Rejection.UNREADABLE] += 1
         elif isinstance(outcome := read_post_with_images(text[:_MAX_TEXT_LENGTH], alts), Rejection):
@@ -49,6 +49,7 @@ class ParsedPosts:
         else:
             times = [time for time in (seen_at, read_time(record.get("createdAt"))) if time]
             self._add_shares(post, outcome, times, "archive" in words)
+        return True
 
     def _add_shares(
         self, post: re.Match[str], shares: list[Share], times: list[datetime], archive: bool

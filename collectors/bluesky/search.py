@@ -1,14 +1,11 @@
-"""Queries for posts: a search for any past puzzle's shares, and a check for deleted posts."""
+"""Searching for any past puzzle's shares. It needs a login."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
-from atproto import models
-
 from bskywordle.collectors.bluesky.client import Connection
 from bskywordle.collectors.bluesky.posts import ParsedPosts, read_time
-from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import live_window, puzzle_date
 
 Post = dict[str, Any]
@@ -18,11 +15,10 @@ _QUERY = "Wordle"
 _PAGE_SIZE = 100
 _MAX_EMPTY_PAGES = 20
 _TIME_STEP = timedelta(milliseconds=1)
-URIS_PER_REQUEST = 25
 
 
 def search_shares(connection: Connection, puzzle: int, limit: int | None) -> Iterator[ParsedPosts]:
-    """Each page of posts in the puzzle's window, up to `limit` posts in all. It needs a login."""
+    """Each page of posts in the puzzle's window, up to `limit` posts in all."""
     seen: set[str] = set()
     read = 0
     for since, until in slices(puzzle):
@@ -69,17 +65,11 @@ def _pages(
     connection: Connection, since: datetime, until: datetime, seen: set[str]
 ) -> Iterator[list[Post]]:
     """One search, followed by its cursors. Only their absence or a repeat ends it for sure."""
-    cursor, cursors, empty_pages = None, set(), 0
+    params = {"q": _QUERY, "sort": "latest", "limit": _PAGE_SIZE}
+    params |= {"since": _timestamp(since), "until": _timestamp(until)}
+    cursors, empty_pages = set(), 0
     while empty_pages < _MAX_EMPTY_PAGES:
-        params = models.AppBskyFeedSearchPosts.Params(
-            q=_QUERY,
-            sort="latest",
-            limit=_PAGE_SIZE,
-            since=_timestamp(since),
-            until=_timestamp(until),
-            cursor=cursor,
-        )
-        reply = connection.query_posts("app.bsky.feed.searchPosts", params)
+        reply = connection.query("app.bsky.feed.searchPosts", "posts", params)
         posts = list(_unseen(reply["posts"], seen))
         empty_pages = 0 if posts else empty_pages + 1
         if posts:
@@ -88,6 +78,7 @@ def _pages(
         if not cursor or not isinstance(cursor, str) or cursor in cursors:
             return
         cursors.add(cursor)
+        params["cursor"] = cursor
 
 
 def _unseen(posts: list[object], seen: set[str]) -> Iterator[Post]:
@@ -111,14 +102,3 @@ def _sorted_at(post: Post) -> datetime | None:
 
 def _timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def missing_posts(connection: Connection, uris: Sequence[str]) -> list[str]:
-    """Those of at most `URIS_PER_REQUEST` posts that are gone."""
-    params = models.AppBskyFeedGetPosts.Params(uris=list(uris))
-    reply = connection.query_posts("app.bsky.feed.getPosts", params)
-    served = [post.get("uri") if isinstance(post, dict) else None for post in reply["posts"]]
-    # Absence is what deletes a share, so a reply that is off in any way proves nothing.
-    if any(uri not in uris for uri in served):
-        raise ServiceError("Bluesky sent posts that were not asked for. Try again later.")
-    return [uri for uri in uris if uri not in served]

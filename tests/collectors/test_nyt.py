@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import pytest
 
-from bskywordle.collectors.nyt import fetch_answers
+from bskywordle.collectors.nyt import Nyt
+from bskywordle.collectors.retry import Patience
 from bskywordle.errors import InputError, ServiceError
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import newest_puzzle
@@ -10,9 +13,14 @@ from tests.scripted.web import Reply, drop, error
 pytest_plugins = ["tests.scripted.fixtures"]
 
 
+def word(puzzle):
+    with closing(Nyt(Patience(tries=2))) as endpoint:
+        return endpoint.word(puzzle)
+
+
 def test_an_answer_and_an_unpublished_day(nyt):
     nyt.words = {1575: "Crane"}
-    assert list(fetch_answers([1575, 1576])) == [Answer(1575, "crane"), None]
+    assert [word(1575), word(1576)] == ["crane", None]
     assert nyt.calls["word"][0].path == "/svc/wordle/v2/2025-10-11.json"
 
 
@@ -20,12 +28,12 @@ def test_the_earliest_records_have_no_number(nyt):
     nyt.script["word"].append(
         Reply(body={"id": 1, "solution": "crane", "print_date": "2021-06-19"})
     )
-    assert list(fetch_answers([0])) == [Answer(0, "crane")]
+    assert word(0) == "crane"
 
 
 def test_a_future_answer_is_never_asked_for(nyt):
     with pytest.raises(InputError):
-        list(fetch_answers([newest_puzzle() + 2]))
+        word(newest_puzzle() + 2)
     assert nyt.asked == []
 
 
@@ -46,14 +54,14 @@ def test_nonsense_is_never_taken_for_an_answer(nyt, fault):
     nyt.words = {1575: "crane"}
     nyt.script["word"] += [fault] * 3
     with pytest.raises(ServiceError, match="NYT"):
-        list(fetch_answers([1575], tries=2))
-    assert list(fetch_answers([1575], tries=2)) == [Answer(1575, "crane")]
+        word(1575)
+    assert word(1575) == "crane"
 
 
 def test_a_refusal_is_not_pressed(nyt):
     nyt.script["word"].append(error(403))
     with pytest.raises(ServiceError, match="403"):
-        list(fetch_answers([1575]))
+        word(1575)
     assert nyt.asked == [1575]
 
 

@@ -4,7 +4,7 @@ from datetime import UTC
 
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import newest_puzzle, todays_puzzle
-from bskywordle.jobs.answers import sync_answers, sync_hint
+from bskywordle.jobs.answers import sync_answers
 from bskywordle.store.answers import load_answers, save_answers
 from tests.scripted.web import error
 
@@ -41,15 +41,30 @@ def test_an_outage_keeps_what_came_and_a_rerun_goes_on(nyt, cli):
     assert report == {"known_before": 2, "added": 3, "unpublished": []}
 
 
+LINES = "puzzle,answer,alt_answer\n1,crane,\n2,stare,slate\n3,slate,\n4,slate,plate\n5,plumb,\n"
+
+
 def test_an_import_warns_only_of_the_answers_that_it_overwrites(cli, store):
-    save_answers(store, [Answer(puzzle, "slate") for puzzle in range(1, 5)], "nyt")
-    lines = "puzzle,answer,alt_answer\n1,crane,\n2,stare,\n3,slate,\n4,slate,plate\n5,plumb,\n"
-    done = cli("answers", "import", "-", "--json", stdin=lines)
+    save_answers(store, [Answer(puzzle, "slate") for puzzle in range(1, 5)], "file")
+    done = cli("answers", "import", "-", "--json", stdin=LINES)
     assert "changed 2 answers that the store already had: puzzles 1-2." in done.stderr
-    assert json.loads(done.stdout) == {"answers": 5, "changed": 4, "overwritten": 2, "problems": 0}
-    assert "Warning" not in cli("answers", "import", "-", stdin=lines).stderr
+    counts = {"answers": 5, "changed": 4, "overwritten": 2, "conflicts": [], "problems": 0}
+    assert json.loads(done.stdout) == counts
+    assert "Warning" not in cli("answers", "import", "-", stdin=LINES).stderr
 
 
-def test_the_hint_is_for_a_store_that_lacks_most_earlier_answers():
-    assert "bskywordle answers sync" in sync_hint([*range(49), *range(100, 200)], 100)
-    assert sync_hint(range(50), 100) is sync_hint([], 0) is None
+def test_the_nyts_word_is_kept_unless_replaced_and_can_be_fetched_back(cli, store, nyt):
+    nyt.words = dict.fromkeys(range(1, 6), "slate")
+    cli("answers", "sync", "1-4", "--pause", 0)
+    done = cli("answers", "import", "-", "--json", stdin=LINES)
+    assert "disagrees with the NYT about puzzle 1." in done.stderr
+    assert (json.loads(done.stdout)["conflicts"], json.loads(done.stdout)["changed"]) == ([1], 3)
+    assert load_answers(store)[2] == Answer(2, "slate", "stare")
+
+    wrong = "puzzle,answer\n1,crane\n4,crane\n"  # Gaining a second word left 4 the NYT's.
+    assert "puzzles 1, 4." in cli("answers", "import", "-", stdin=wrong).stderr
+    cli("answers", "import", "-", "--replace", stdin=wrong)
+    assert load_answers(store)[4] == Answer(4, "crane")
+
+    assert "Fetched 3 answers" in cli("answers", "sync", "1-5", "--replace", "--pause", 0).stdout
+    assert {answer.word for answer in load_answers(store).values()} == {"slate"}

@@ -3,19 +3,20 @@ import json
 import pytest
 
 from bskywordle.game.shares import Share, ShareRecord
-from bskywordle.store import store_path
+from bskywordle.store import open_store, store_path
 from bskywordle.store.shares import add_shares, crowd_sizes, load_records
-from tests.scripted.posts import OLD_PUZZLE, ago, shares
+from tests.scripted.posts import OLD_PUZZLE, ago, shares, store_posts
 from tests.scripted.web import Reply, error, page
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
 
 @pytest.fixture
-def gone(pds, cli):
+def gone(pds, home):
     """Sixty posts were collected, and three have since been deleted."""
     pds.posts = shares(OLD_PUZZLE, 60)
-    cli("collect", OLD_PUZZLE)
+    with open_store(home) as store:
+        store_posts(store, pds.posts)
     return [pds.posts.pop(place) for place in (55, 30, 0)]
 
 
@@ -74,3 +75,26 @@ def test_shares_that_bluesky_cannot_vouch_for_stay(pds, cli, store):
     cli("prune")
     assert list(load_records(store)) == records
     assert not pds.calls
+
+
+@pytest.mark.parametrize("served", [slice(0), slice(0, None, 2)])
+def test_an_implausible_loss_removes_nothing_unless_forced(gone, pds, cli, store, served):
+    pds.posts = pds.posts[served]
+    assert f"{60 - len(pds.posts)} of 60 posts look deleted" in cli("prune", code=6).stderr
+    assert "--force" in cli("prune", "--dry-run").stderr
+    assert crowd_sizes(store) == {OLD_PUZZLE: 60}
+    cli("prune", "--force")
+    assert sum(crowd_sizes(store).values()) == len(pds.posts)
+
+
+def test_one_blank_reply_among_many_removes_nothing(pds, cli, store):
+    pds.posts = shares(OLD_PUZZLE, 200)
+    store_posts(store, pds.posts)
+    pds.script["get_posts"] += [pds.get_posts, page([])]
+    assert "25 of 200 posts look deleted" in cli("prune", code=6).stderr
+    assert crowd_sizes(store) == {OLD_PUZZLE: 200}
+
+
+def test_an_outage_half_way_keeps_what_was_found(gone, pds, cli):
+    pds.script["get_posts"] += [pds.get_posts, *[error(500)] * 6]
+    assert "Removed 1 share." in cli("prune", code=6).stderr

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from itertools import count
 
+from bskywordle.collectors.bluesky.posts import ParsedPosts
 from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.game.shares import Share
+from bskywordle.store.shares import add_shares
 
 OLD_PUZZLE = 1575
 _NUMBERS = count()
@@ -57,6 +59,14 @@ def posted(texts, start, step=timedelta(seconds=1)):
 
 def shares(puzzle, size, start=None, step=timedelta(seconds=1)):
     return posted([share_text(puzzle)] * size, start or noon(puzzle), step)
+
+
+def store_posts(store, posts):
+    """As if they had been collected from the stream."""
+    parsed = ParsedPosts("jetstream")
+    for post in posts:
+        parsed.add_post(post.uri, post.record, post.at)
+    add_shares(store, parsed.records)
 
 
 def crowd(puzzle, answer, size, start=None, seed=1):

@@ -66,8 +66,9 @@ def _witnessed(event):
     return datetime.fromisoformat(event.get("witnessedAt", event["time"]))
 
 
-def refusal(status, name):
-    return _response(status, json.dumps({"error": name}).encode(), "application/json")
+def refusal(status, name, message=""):
+    body = json.dumps({"error": name, "message": message})
+    return _response(status, body.encode(), "application/json")
 
 
 def _response(status, body, content_type):
@@ -96,11 +97,12 @@ def stall(connection):
 class Jetstream:
     """`refusals` answer the next handshakes; `endings` are (events to send, how to end)."""
 
-    def __init__(self, first_seq=1000):
+    def __init__(self, first_seq=1000, tls=None):
         self.events = []
         self.refusals, self.endings = deque(), deque()
         self.queries = []
         self.junk = []
+        self.encode = frame
         self.compresses = True
         self.live = True
         """Whether chatter keeps coming after the last event, as on the real stream."""
@@ -115,6 +117,7 @@ class Jetstream:
             0,
             subprotocols=["xrpc.v1.json"],
             process_request=self._ask,
+            ssl=tls,
         )
         self.host = f"127.0.0.1:{self._server.socket.getsockname()[1]}"
         self.url = f"ws://{self.host}"
@@ -155,7 +158,8 @@ class Jetstream:
 
         def send(text):
             packed = "zstdDictionary" in query
-            connection.send(compressor.compress(text.encode()) if packed else text)
+            data = text if isinstance(text, bytes) else text.encode()
+            connection.send(compressor.compress(data) if packed else text)
 
         limit, ending = self.endings.popleft() if self.endings else (None, None)
         with suppress(ConnectionClosed):
@@ -165,7 +169,7 @@ class Jetstream:
             for sent in count():
                 if sent == limit or not self._await_event(place + sent):
                     break
-                send(frame(self.events[place + sent]))
+                send(self.encode(self.events[place + sent]))
             if ending:
                 ending(connection)
 

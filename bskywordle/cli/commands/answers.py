@@ -22,6 +22,9 @@ def import_file(
             readable=False, help="A table with an answer column, and a puzzle or a date column."
         ),
     ],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Use the file's word where the NYT gave another.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Store the answers in a file, so that solves can be checked."""
@@ -29,7 +32,7 @@ def import_file(
     from bskywordle.store import open_store
 
     with open_store() as store:
-        done = import_answers(store, file)
+        done = import_answers(store, file, replace)
     if as_json:
         print_json(asdict(done))
     else:
@@ -49,6 +52,9 @@ def sync(
     pause: Annotated[
         float, typer.Option(min=0, max=3600, callback=finite, help="Seconds between requests.")
     ] = PAUSE_SECONDS,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Also fetch the answers that came from a file.")
+    ] = False,
     timezone: Zone = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -58,7 +64,7 @@ def sync(
 
     puzzles = named_puzzles(target or "0-today", timezone)
     with open_store() as store:
-        done = sync_answers(store, puzzles, pause)
+        done = sync_answers(store, puzzles, pause, replace)
     if as_json:
         print_json(asdict(done))
         return

@@ -21,17 +21,20 @@ def prune(
         str | None, typer.Argument(metavar=PUZZLES, help="The puzzles to check. By default, all.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count, and remove nothing.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Remove them even if implausibly many look deleted.")
+    ] = False,
     timezone: Zone = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Remove the shares whose posts were deleted from Bluesky."""
+    """Remove the shares whose posts were deleted from Bluesky. `solve` does a part each day."""
     from bskywordle.game.calendar import newest_puzzle
     from bskywordle.jobs import prune as job
     from bskywordle.store import open_store
 
     puzzles = named_puzzles(target, timezone) if target else range(newest_puzzle() + 1)
     with open_store() as store:
-        done = job.prune(store, puzzles, dry_run)
+        done = job.prune(store, puzzles, dry_run, force)
     if as_json:
         print_json(asdict(done))
         return

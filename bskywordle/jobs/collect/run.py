@@ -16,7 +16,7 @@ from bskywordle.jobs.ranges import RangeRun, Report, run_range
 from bskywordle.phrases import counted
 from bskywordle.progress import activity, notify
 from bskywordle.store import Store
-from bskywordle.store.empty_days import save_empty_day
+from bskywordle.store.bookmarks import save_empty_day
 from bskywordle.store.shares import real_crowd_size
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class Collector(ExitStack):
     def _connection(self) -> "Connection":
         from bskywordle.collectors.bluesky.client import connect
 
-        return self.enter_context(connect(self._login))
+        return self.enter_context(connect(self._login))  # type: ignore[arg-type]
 
     def _no_shares(self, puzzle: int, tally: Tally) -> NoDataError:
         found = f"Found no shares of puzzle {puzzle} in {counted(tally.posts_read, 'post')}."

@@ -11,7 +11,7 @@ from bskywordle.game.shares import Rejection, ShareRecord
 from bskywordle.jobs.options import Source
 from bskywordle.phrases import counted
 from bskywordle.store import Store, transaction
-from bskywordle.store.deletion import remember_deletions, remove_shares, was_deleted
+from bskywordle.store.deletion import remove_deleted, was_deleted
 from bskywordle.store.shares import add_shares, has_share
 
 
@@ -54,6 +54,11 @@ class Tally:
     error: BskywordleError | None = None
     """The failure that ended it, if one did."""
 
+    @property
+    def cut_short(self) -> bool:
+        """Whether reading on could give more grids."""
+        return self.error is not None or self.stopped not in (Stop.END, Stop.QUIET)
+
     def rejected_for(self, puzzle: int) -> dict[str, int]:
         others = Counter({Rejection.OTHER_PUZZLE.value: self.found.total() - self.found[puzzle]})
         return dict((self.rejected + others).most_common())
@@ -84,8 +89,7 @@ class Tally:
 def keep(store: Store, posts: ParsedPosts, tally: Tally) -> None:
     """Store the shares of every puzzle and apply the deletes, in one transaction."""
     with transaction(store):
-        remember_deletions(store, posts.deleted)
-        tally.removed += remove_shares(store, posts.deleted)
+        tally.removed += remove_deleted(store, posts.deleted)
         for record in posts.records:
             _keep_share(store, record, tally)
     tally.posts_read += posts.posts_read

@@ -3,7 +3,6 @@ import time
 from email.utils import formatdate
 
 import pytest
-from atproto import models
 
 from bskywordle.collectors import retry
 from bskywordle.collectors.bluesky.client import connect, session_path
@@ -14,9 +13,7 @@ from tests.scripted.web import DID, FORBIDDEN, PASSWORD, Reply, drop, error, pag
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
-PARAMS = models.AppBskyFeedSearchPosts.Params(
-    q="Wordle", limit=100, since="2021-01-01T00:00:00Z", until="2030-01-01T00:00:00Z"
-)
+PARAMS = {"q": "Wordle", "limit": 100, "since": "2021-01-01T00:00Z", "until": "2030-01-01T00:00Z"}
 REAL_FIRST_WAIT = retry.FIRST_WAIT_SECONDS
 PASSING_FAULTS = {
     "429": error(429),
@@ -47,26 +44,39 @@ def sleeps(monkeypatch):
     return asked
 
 
-def query(times=1):
-    with connect(find_login()) as connection:
+def query(times=1, patience=retry.PATIENT):
+    with connect(find_login(), patience) as connection:
         replies = [
-            connection.query_posts("app.bsky.feed.searchPosts", PARAMS) for _ in range(times)
+            connection.query("app.bsky.feed.searchPosts", "posts", PARAMS) for _ in range(times)
         ]
     return len(replies[-1]["posts"])
 
 
 @pytest.mark.parametrize("method", ["search", "login"])
-@pytest.mark.parametrize("fault", PASSING_FAULTS)
-def test_a_fault_that_passes_costs_nothing(pds, method, fault):
-    pds.script[method] += [PASSING_FAULTS[fault]] * 5
-    assert query() == 1
-    assert len(pds.calls[method]) == 6
+def test_a_fault_that_passes_costs_nothing(pds, sleeps, method):
+    pds.script[method] += PASSING_FAULTS.values()
+    assert query(patience=retry.Patience(tries=20)) == 1
+    assert len(pds.calls[method]) == len(PASSING_FAULTS) + 1
 
 
-@pytest.mark.parametrize("fault", PASSING_FAULTS)
-def test_a_fault_that_stays_is_an_outage(pds, fault):
-    pds.script["search"] += [PASSING_FAULTS[fault]] * 6
-    with pytest.raises(ServiceError, match=r"Bluesky at 127.0.0.1:\d+ .* after 6 tries"):
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (error(503, "Busy", "back at\n noon\x1b"), r"HTTP 503 \(Busy: back at noon\)"),
+        (Reply(502, b"<style>p{}</style><h1>No upstream</h1>"), r"HTTP 502 \(No upstream\)"),
+        (Reply(body={"posts": None}), "no list of 'posts'"),
+        (drop, "dropped the connection"),
+    ],
+)
+def test_a_fault_that_stays_is_an_outage_in_the_servers_words(pds, fault, words):
+    pds.search = fault
+    with pytest.raises(ServiceError, match=rf"Bluesky at 127.0.0.1:\d+ .*{words}, after 6 tries"):
+        query()
+
+
+def test_a_secret_that_the_server_quotes_is_not_repeated(pds):
+    pds.search = lambda call: error(400, "Odd", f"{call.token} and {PASSWORD}")
+    with pytest.raises(ServiceError, match=r"Odd: \[secret\] and \[secret\]\)"):
         query()
 
 
@@ -78,10 +88,9 @@ def test_a_bare_403_is_an_outage_and_costs_no_second_login(pds):
 
 
 @pytest.mark.parametrize("method", ["search", "login"])
-def test_a_reply_that_never_ends_is_tried_again(pds, monkeypatch, method):
-    monkeypatch.setattr("bskywordle.collectors.bluesky.client.DEADLINE_SECONDS", 0.5)
+def test_a_reply_that_never_ends_is_tried_again(pds, method):
     pds.script[method].append(Reply(drips="body"))
-    assert query() == 1
+    assert query(patience=retry.Patience(reply_seconds=0.3)) == 1
 
 
 def test_only_queries_through_a_pds_name_the_appview(pds):

@@ -1,10 +1,15 @@
+import json
+import ssl
 from contextlib import closing
 from datetime import timedelta
 
 import pytest
+import trustme
 
 from bskywordle.collectors.bluesky.jetstream import Cursor, read_stream
 from bskywordle.collectors.keys import account_token
+from bskywordle.collectors.retry import BRIEF
+from bskywordle.collectors.transport import tls_context
 from bskywordle.errors import ServiceError
 from tests.scripted import stream
 from tests.scripted.posts import Post, ago, live_puzzle, shares, stamp
@@ -21,7 +26,7 @@ def posts(jetstream):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.SILENCE_SECONDS", 0.3)
 
 
 def read(start=None, until=None):
@@ -72,10 +77,64 @@ def test_refusals_that_pass_cost_nothing(jetstream, posts, refusal):
     assert_read_once(read(), posts)
 
 
-def test_a_dictionary_that_is_always_refused_is_given_up(jetstream, posts):
-    jetstream.refusals.append(stream.refusal(400, "UnknownZstdDictionary"))
-    assert_read_once(read(), posts)
-    assert ["zstdDictionary" in query for query in jetstream.queries] == [True, False]
+@pytest.mark.parametrize(("refusals", "asked"), [(1, [True, True]), (2, [True, True, False])])
+def test_a_retired_dictionary_is_fetched_again_once(jetstream, posts, refusals, asked):
+    jetstream.refusals += [stream.refusal(400, "UnknownZstdDictionary") for _ in range(refusals)]
+    batches = read()
+    assert_read_once(batches, posts)
+    assert ["zstdDictionary" in query for query in jetstream.queries] == asked
+    assert any(batch.uncompressed for batch in batches) != asked[-1]
+
+
+def test_a_refusal_is_quoted(jetstream):
+    jetstream.refusals += [stream.refusal(400, "BadKinds", "use kind") for _ in range(6)]
+    with pytest.raises(ServiceError, match=r"HTTP 400 \(BadKinds: use kind\)"):
+        read()
+
+
+NEW_FORMATS = {
+    "frames .*keys kind, body": lambda event: json.dumps({"kind": "post", "body": event}),
+    "frames .*no objects": lambda event: b"\xa2\x01\x02",
+    "frames .*keys .type, payload": lambda event: stream.frame({"seq": event["seq"]}),
+    "events .*keys seq, time, commit": lambda event: stream.frame(
+        {"seq": event["seq"], "time": event["time"], "commit": event}
+    ),
+    "post records .*keys body": lambda event: stream.frame(event | {"record": {"body": "Hello"}}),
+}
+
+
+@pytest.mark.parametrize("words", NEW_FORMATS)
+def test_a_stream_that_cannot_be_understood_is_an_outage_and_is_not_passed(jetstream, posts, words):
+    jetstream.encode = NEW_FORMATS[words]
+    jetstream.endings += [(30, stream.close)] * 6
+    start, cursors = Cursor(ago(hours=1)), set()
+    with pytest.raises(ServiceError, match=f"sent {words}.*newer bskywordle"):
+        cursors.update(batch.cursor for batch in read_stream(start))
+    assert cursors == {start}
+
+
+def test_a_format_that_changes_half_way_is_read_up_to_there(jetstream, posts):
+    jetstream.post([Post(None, posts[-1].at + timedelta(seconds=1))] * 300)
+    batches = []
+    with pytest.raises(ServiceError, match="cannot be understood"):
+        batches.extend(read_stream(Cursor(ago(hours=1)), patience=BRIEF))
+    assert batches[-1].cursor.time == posts[-1].at
+
+
+def test_the_stream_is_verified_with_the_certificates_of_http(posts, monkeypatch):
+    authority = trustme.CA()
+    served = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(served)
+    with closing(stream.Jetstream(tls=served)) as server:
+        server.post(posts)
+        monkeypatch.setenv("BSKYWORDLE_JETSTREAM_URL", f"wss://{server.host}")
+        with pytest.raises(ServiceError, match="certificate verify failed"):
+            list(read_stream(Cursor(ago(hours=1)), patience=BRIEF))
+        authority.configure_trust(tls_context())
+        try:
+            assert_read_once(read(), posts)
+        finally:
+            tls_context.cache_clear()
 
 
 def test_a_host_that_refuses_connections_is_an_outage():
@@ -209,6 +268,8 @@ def test_two_hosts_with_nothing_more_end_the_read(jetstream, posts, second):
 def test_an_outage_names_both_hosts(jetstream, second):
     down(jetstream)
     down(second)
-    with pytest.raises(ServiceError, match=f"{jetstream.host} .* 503, and at {second.host} .* 503"):
+    with pytest.raises(
+        ServiceError, match=f"{jetstream.host} .* 503.*, and at {second.host} .* 503"
+    ):
         read()
     assert len(jetstream.queries) == len(second.queries) == 6
