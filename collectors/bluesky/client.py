@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import httpx
 from atproto import Client, Request, Session, SessionEvent
 from atproto.exceptions import AtProtocolError
-from atproto_client.models.dot_dict import DotDict
+from atproto_client.models.dot_dict import DotDict  # type: ignore[import-untyped]
 
 from bskywordle.collectors.bluesky.xrpc import Params, Reply, check_status, read_reply
 from bskywordle.collectors.config import HOW_TO_LOG_IN, Login, host_of, is_default, pds_address
