@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from bskywordle.collectors.files.posts import read_files
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.collectors.files.senders import clean_name
 from bskywordle.errors import InputError, NoDataError
+from bskywordle.game.shares import ShareRecord
 from bskywordle.phrases import counted
 from bskywordle.progress import activity, notify
 from bskywordle.store import Store
@@ -40,7 +41,7 @@ def import_posts(store: Store, paths: Sequence[Path], group: str | None = None) 
     if group is not None and not (group := clean_name(group)):
         raise InputError("That group has no usable name. Give one, as in `--group family`.")
     report = ReadReport()
-    records = read_files(paths, report, group)
+    records = map(_in_its_chat, read_files(paths, report, group))
     shares = simulated = with_player = 0
     puzzles: set[int] = set()
     writes: list[Future[int]] = []
@@ -74,6 +75,12 @@ def import_posts(store: Store, paths: Sequence[Path], group: str | None = None) 
         report.problem_count,
         with_player,
     )
+
+
+def _in_its_chat(record: ShareRecord) -> ShareRecord:
+    if record.group or not record.chat:
+        return record
+    return replace(record, group=record.chat.title or "chat")
 
 
 def _point_out_group(store: Store) -> None:

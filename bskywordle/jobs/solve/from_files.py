@@ -1,7 +1,7 @@
 """The crowds that some files hold, by puzzle, and why their other posts stayed out."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,6 @@ from bskywordle.collectors.files.posts import read_files, read_upload
 from bskywordle.collectors.files.report import ReadReport, Unused
 from bskywordle.errors import NoDataError
 from bskywordle.game.shares import Rejection, Share, ShareRecord
-from bskywordle.jobs.packed_records import PackedRecords
 from bskywordle.jobs.solve.crowd import Day
 from bskywordle.phrases import counted
 from bskywordle.progress import notify
@@ -66,8 +65,11 @@ class FileCrowds:
         """These crowds as part of a chat: `group`, or the stored one with most of their senders."""
         records = self.records.get(max(self.records, default=0), [])
         groups = groups_with_most_of(store, (r.sender for r in records if r.sender and not r.group))
-        named = next((record.group for record in records if record.group), None)
-        return replace(self, group=group or named or (groups[0] if len(groups) == 1 else None))
+        chats = [record for record in records if record.chat]
+        if chats and not group:
+            known = groups[0] if len(groups) == 1 else None
+            group = chats[0].group or known or (chats[0].chat and chats[0].chat.title) or "chat"
+        return replace(self, group=group)
 
     @cached_property
     def _games(self) -> dict[bool, list[Share]]:
@@ -100,15 +102,13 @@ def _group_crowds(
 ) -> FileCrowds:
     """Count every record, and keep those of `puzzles` and the earlier ones of known players."""
     sizes: Counter[int] = Counter()
-
-    def wanted() -> Iterator[ShareRecord]:
-        for record in records:
-            puzzle = record.share.puzzle
-            sizes[puzzle] += 1
-            if puzzles is None or puzzle in puzzles or (record.player and puzzle < puzzles.start):
-                yield record
-
-    return FileCrowds(report, sizes, PackedRecords(wanted()))
+    kept = defaultdict(list)
+    for record in records:
+        puzzle = record.share.puzzle
+        sizes[puzzle] += 1
+        if puzzles is None or puzzle in puzzles or (record.player and puzzle < puzzles.start):
+            kept[puzzle].append(record)
+    return FileCrowds(report, sizes, dict(kept))
 
 
 def read_crowds(paths: Sequence[Path], puzzles: range | None = None) -> FileCrowds:

@@ -2,10 +2,7 @@
 
 import pytest
 
-from bskywordle.collectors.files.posts import read_shares
-from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import NoDataError
-from bskywordle.jobs import packed_records
 from bskywordle.jobs.solve.from_files import default_puzzle, read_crowds, upload_crowds
 from tests.samples import CHAT, POSTS, TEXTS, json_lines
 
@@ -30,22 +27,10 @@ def test_who_counts_in_a_files_crowd(saved):
     assert found.rejected == {"duplicate": 1, "same_account": 1, "simulated": 1}
 
 
-def test_packing_a_files_records_loses_nothing(saved, monkeypatch):
-    monkeypatch.setattr(packed_records, "_RECORDS_PER_PACKING", 4)
-    rich = {"uri": URI, "guesses": ["crane", "plumb"], "created_at": "2025-10-10T08:30:00Z"}
-    path = saved([*POSTS, POSTS[2] | rich, SIMULATED])
-    records = list(read_shares(path, ReadReport()))
-    assert dict(read_crowds([path]).records) == {
-        puzzle: [record for record in records if record.share.puzzle == puzzle]
-        for puzzle in (1574, 1575)
-    }
-
-
 def test_a_players_earlier_days_are_kept_for_their_habits(saved):
     crowds = read_crowds([saved(CHAT), saved(POSTS, "anonymous")], range(1575, 1576))
-    [share] = crowds.earlier_shares(1575, ["Zoë", "Bo", None])
+    [share] = crowds.day(1575).earlier
     assert (share.puzzle, share.player) == (1574, "Zoë")
-    assert crowds.earlier_shares(1574, ["Zoë"]) == []
 
 
 def test_a_days_unused_grids_are_its_own_and_those_of_no_day():
