@@ -70,6 +70,7 @@ def _short_waits(monkeypatch):
     monkeypatch.setattr("bskywordle.collectors.retry.FIRST_WAIT_SECONDS", 0.001)
     monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.BATCH_SECONDS", 0.05)
     monkeypatch.setattr("bskywordle.jobs.answers.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("bskywordle.jobs.upkeep.SECONDS", 0)
 
 
 @pytest.fixture(autouse=True)

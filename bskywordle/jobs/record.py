@@ -9,7 +9,7 @@ from bskywordle.errors import InputError
 from bskywordle.game.calendar import live_window
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.store import Store
-from bskywordle.store.empty_days import empty_days
+from bskywordle.store.bookmarks import empty_days
 from bskywordle.store.shares import stored_groups
 from bskywordle.store.solves import Solve, current_solves, first_live_puzzle, solved_puzzles
 

@@ -6,8 +6,8 @@ from bskywordle.folders import cache_folder
 from bskywordle.jobs.record import Accuracy, accuracy_of, find_group, gaps_notice, missed_puzzles
 from bskywordle.store import Store, store_path
 from bskywordle.store.answers import load_answers
+from bskywordle.store.bookmarks import empty_days
 from bskywordle.store.database import format_version
-from bskywordle.store.empty_days import empty_days
 from bskywordle.store.shares import crowd_sizes, stored_groups
 from bskywordle.store.solves import current_solves, trial_count
 

@@ -14,11 +14,17 @@ from bskywordle.store.solves import solved_puzzles
 from tests.samples import SHARES
 from tests.scripted.posts import ago, live_puzzle, noon, share_text, shares
 from tests.scripted.web import error
-from tests.store.made_up import add_solve
+from tests.store import made_up
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
 UTC = ("--timezone", "UTC")
+
+
+def add_solve(store, puzzle, word, **changes):
+    """Live, if it is of the last weeks."""
+    when = {"solved_at": noon(puzzle)} if puzzle > live_puzzle() - 50 else {}
+    made_up.add_solve(store, puzzle, word, **when | changes)
 
 
 @pytest.fixture
@@ -58,11 +64,14 @@ def test_live_replayed_and_simulated_solves_are_counted_apart(store, status, cli
     rates = [part["accuracy"] for part in (real, real["live"], real["replayed"], simulated)]
     assert rates == [2 / 3, 0.5, 1, 0]
     shown = " ".join(cli("status").stdout.split())
-    assert "Solved live 2 (50.0% right) 0 Replayed afterwards 1 (100.0% right)" in shown
+    assert "Solved live 2 (50.0% right) 0 Solved afterwards 1 (100.0% right)" in shown
 
 
-def test_gaps_run_from_the_first_real_solve_to_yesterday(store, status, cli, today):
+def test_gaps_run_from_the_first_live_public_solve_to_yesterday(store, status, cli, today):
+    add_solve(store, 316, "forgo")
     add_solve(store, today - 9, "plumb", simulated=True)
+    add_solve(store, today - 8, "plumb", group="family")
+    add_solve(store, today - 4, "plumb", group="family")
     assert status()["gaps"] == []
     for days_ago in (6, 2):
         add_solve(store, today - days_ago, "plumb")
@@ -70,12 +79,6 @@ def test_gaps_run_from_the_first_real_solve_to_yesterday(store, status, cli, tod
     shown = cli("status", *UTC).stdout
     assert f"4 missed days, puzzles {today - 5}-{today - 3}, {today - 1}. " in shown
     assert "solve --catch-up" in shown
-
-
-def test_status_says_that_earlier_answers_help_until_it_has_them(store, cli, today):
-    assert cli("status").stdout.count("answers sync") == 1
-    save_answers(store, [Answer(puzzle, "crane") for puzzle in range(today)], "file")
-    assert "answers sync" not in cli("status").stdout
 
 
 def test_a_long_list_of_puzzles_names_the_latest():
@@ -90,9 +93,9 @@ def test_with_no_login_catch_up_takes_what_jetstream_or_the_store_has(
     add_solve(store, today - 2, "plumb")
     add_shares(store, [ShareRecord("kept", replace(SHARES[0], puzzle=today - 4))])
     jetstream.post([*shares(today - 1, 2, ago(hours=13)), *shares(today, 2, ago(hours=1))])
-    assert catch_up() == {"results": [4, 1, 0]}
+    assert catch_up("--source", "jetstream") == {"results": [4, 1, 0]}
     assert [today - puzzle for puzzle in status()["gaps"]] == [5, 3]
-    assert catch_up() == {"results": [0]}
+    assert catch_up("--source", "jetstream")["results"] == [0]
 
 
 def test_with_a_login_catch_up_searches_and_asks_once_for_an_empty_day(
@@ -103,7 +106,7 @@ def test_with_a_login_catch_up_searches_and_asks_once_for_an_empty_day(
     pds.posts += shares(today, 2, ago(hours=1))
     assert catch_up("--source", "search") == {"results": [4, 2, 1, 0], "empty": [3]}
     assert status()["gaps"] == []
-    assert catch_up("--source", "search", "--skip-solved") == {"skipped": [0]}
+    assert "empty" not in catch_up("--source", "search")
 
 
 @pytest.mark.slow

@@ -1,16 +1,20 @@
-"""The store that the first release wrote, with further solves added in its own format."""
+"""The stores that earlier releases wrote, with further solves added in their own formats."""
 
 import json
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bskywordle.game.calendar import todays_puzzle
+from bskywordle.game.patterns import WIN
 from bskywordle.jobs.solve.crowd import true_answer_rank
 from bskywordle.store import open_store
-from bskywordle.store.solves import load_details, record_solve, trial_solves
+from bskywordle.store.solves import current_solves, load_details, record_solve, trial_solves
+from tests.jobs.solve.crowds import played
 from tests.store.made_up import offensive_word
 
 FORMAT_1 = Path(__file__).parents[1] / "compat/format-1"
@@ -79,3 +83,72 @@ def test_the_true_answers_rank_is_read_from_the_leaders_or_else_estimated(old_st
     assert (first.rank, first.probability, first.estimated) == (1, solves[0].probability, False)
     assert (far.rank > 20, far.probability < 0.001, far.estimated) == (True, True, True)
     assert lost is None
+
+
+class TestFormat2:
+    """Format 2 pooled every share of a puzzle, and kept no solve's crowd."""
+
+    PUBLIC, FAMILY = played(1600, "plumb", 33)[:30], played(1600, "plumb", 33)[30:]
+
+    @pytest.fixture(autouse=True)
+    def _store(self, home):
+        shutil.copytree(
+            FORMAT_1.with_name("format-2"), home, ignore=shutil.ignore_patterns("models")
+        )
+        with closing(sqlite3.connect(home / "store.sqlite", isolation_level=None)) as self.old:
+            yield
+
+    def share(self, puzzle, shares, named=False, group=None):
+        for at, share in enumerate(shares):
+            sender = f"Player {at}" if named else None
+            account = f"{sender} ({group})" if group else sender
+            self.old.execute(
+                "INSERT INTO shares (key, puzzle, grid, hard_mode, simulated, source, account,"
+                " sender, group_name) VALUES (hex(randomblob(12)), ?, ?, 0, 0, 'file', ?, ?, ?)",
+                (puzzle, " ".join(share.rows), account, sender, group),
+            )
+
+    def solve(self, puzzle, shares, answer, trial=False):
+        counts = Counter(row for share in shares for row in share.rows if row != WIN)
+        [(number,)] = self.old.execute(
+            "INSERT INTO solves (puzzle, simulated, solved_at, method, model_version, answer,"
+            " probability, grids_used, feature_picks, trial) VALUES"
+            " (?, 0, '2025-11-05T12:00:00+00:00', 'xgboost', 'shipped', ?, 0.995, ?, '{}', ?)"
+            " RETURNING id",
+            (puzzle, answer, len(shares), trial),
+        ).fetchall()
+        self.old.execute(
+            "INSERT INTO solve_details (solve, candidates, pattern_counts, rejected, second_answer)"
+            " VALUES (?, '[]', ?, '{}', 'null')",
+            (number, json.dumps(counts)),
+        )
+
+    def records(self, cli, *group):
+        rows = json.loads(cli("export", "record", "--json", *group).stdout)
+        return {row["puzzle"]: row["answer"] for row in rows if not row["simulated"]}
+
+    @pytest.mark.parametrize("group", [None, "family"])
+    def test_each_crowd_gets_its_own_solves(self, cli, group):
+        for puzzle in (1600, 1601, 1602, 1603):
+            self.share(puzzle, self.FAMILY, named=True, group=group)
+        for puzzle in (1600, 1601):
+            self.share(puzzle, self.PUBLIC)
+        self.solve(1600, self.FAMILY, "first")  # It was checked, so the next was a trial.
+        self.solve(1600, self.PUBLIC + self.FAMILY, "plumb", trial=True)
+        self.solve(1601, self.PUBLIC, "plumb")  # It was unchecked, so the next took its place.
+        self.solve(1601, self.FAMILY, "later")
+        self.solve(1602, self.FAMILY, "alone")
+        self.solve(1603, self.PUBLIC, "prune")  # Its posts have been deleted since.
+        assert self.records(cli) == {1600: "plumb", 1601: "plumb", 1603: "prune"}
+        chat = self.records(cli, "--group", group or "chat")
+        assert chat == {1600: "first", 1601: "later", 1602: "alone"}
+        status = json.loads(cli("status", "--json").stdout)
+        assert (status["real"]["shares"], status["chats"][group or "chat"]["shares"]) == (60, 12)
+
+    def test_only_an_unsure_solve_that_can_still_get_grids_turns_provisional(self):
+        today = todays_puzzle()
+        for puzzle, size in ((1600, 2), (today - 1, 30), (today, 2)):
+            self.solve(puzzle, self.PUBLIC[:size], "plumb")
+        with open_store() as store:
+            solves = [solve for solve in current_solves(store) if not solve.simulated]
+        assert [solve.provisional for solve in solves] == [False, False, True]

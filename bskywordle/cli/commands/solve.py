@@ -154,14 +154,17 @@ def solve(
         replace=replace,
         spoilers=not no_spoiler,
     )
-    raise typer.Exit(_run(plan, as_json, explain, warnings))
+    raise typer.Exit(_run(plan, today, as_json, explain, warnings))
 
 
-def _run(plan: "Plan", as_json: bool, explain: bool, warnings: list[str] | None) -> ExitCode:
+def _run(
+    plan: "Plan", today: int, as_json: bool, explain: bool, warnings: list[str] | None
+) -> ExitCode:
     """With --quiet, `warnings` gathers what would have been printed."""
     from bskywordle.cli.views import ranges
     from bskywordle.cli.views import solve as view
     from bskywordle.jobs.solve.run import solver
+    from bskywordle.jobs.upkeep import upkeep
     from bskywordle.store import open_store
 
     prints = as_json or warnings is None
@@ -184,6 +187,8 @@ def _run(plan: "Plan", as_json: bool, explain: bool, warnings: list[str] | None)
             if prints:
                 view.show_outcome(outcome, as_json, plan.spoilers, explain)
         checked_late = job.check_earlier()
+        if not plan.offline:
+            upkeep(store, today)
     if any(plan.falls_short(solve.probability) for solve in job.solves):
         warn(f"A result is under --min-probability {plan.min_probability:g}. It is stored anyway.")
         code = code or ExitCode.UNSURE
