@@ -1,6 +1,6 @@
 """The shipped model's measurements beside their targets: `python -m benchmarks.accuracy`.
 
-`bskywordle models rebuild` takes them. With `--again`, this takes them anew from the corpus first.
+`python -m benchmarks.rebuild` takes them. With `--again`, this first takes them anew.
 """
 
 import sys
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from benchmarks.corpus import corpus
 from benchmarks.measure import report
-from bskywordle.jobs.rebuild import measure
+from benchmarks.rebuild.shipped import measure
 from bskywordle.models.evaluation.metrics import (
     Score,
     calibration_error,

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from bskywordle.jobs.rebuild import Corpus, is_held_out, read_corpus
+from benchmarks.rebuild.corpus import Corpus, is_held_out, read_corpus
 from bskywordle.models.evaluation.trials import Puzzle
 
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.corpus import corpus
 from benchmarks.measure import report
+from benchmarks.rebuild.corpus import LEAGUES, is_held_out
 from bskywordle import Share, decode, learn_habits, simulate_crowd
 from bskywordle.game.answers import words_of
 from bskywordle.game.words import original_answers
-from bskywordle.jobs.rebuild import LEAGUES, is_held_out
 
 _DAYS_KNOWN = 90
 

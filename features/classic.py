@@ -82,8 +82,10 @@ def ks_statistic(
     gaps = np.zeros(expected.shape[1], dtype=np.float32)
     if total := first_row_counts.sum():
         observed = (first_row_counts.cumsum() / total).astype(np.float32)
-        for so_far, expected_so_far in zip(observed, expected, strict=True):
-            np.maximum(gaps, np.abs(expected_so_far - so_far), out=gaps)
+        # Both only rise, so the largest gap is at a pattern seen, or just before one.
+        seen = np.flatnonzero(first_row_counts)
+        for pattern in np.union1d(seen, seen[seen > 0] - 1):
+            np.maximum(gaps, np.abs(expected[pattern] - observed[pattern]), out=gaps)
     return gaps.astype(np.float64)
 
 

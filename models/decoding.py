@@ -17,11 +17,10 @@ from bskywordle.features.crowd import Crowd
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, is_original
-from bskywordle.models.arguments import check_answers, checked_model
 from bskywordle.models.classic import rank_by_score, rerank
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
-from bskywordle.models.methods import Method, Pool
+from bskywordle.models.methods import Method, Pool, usable_method
 from bskywordle.models.model import Model
 from bskywordle.models.posterior.halving import Evidence, successive_halving
 from bskywordle.models.posterior.likelihood import Likelihood
@@ -30,7 +29,8 @@ from bskywordle.models.posterior.second_answer import Split, find_split, second_
 from bskywordle.models.posterior.shared_opener import SharedOpener, suspect_shared_opener
 from bskywordle.models.ranker import CONTENDERS, ranker_inputs
 from bskywordle.models.result import Candidate, Result, SecondAnswer
-from bskywordle.models.xgboost_library import usable_method
+from bskywordle.models.storage.files import checked_model
+from bskywordle.validation import checked_answers
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -215,7 +215,7 @@ def decode(
 
 
 def _check_options(past_answers: object, min_count: object, effort: object) -> None:
-    check_answers(past_answers)
+    checked_answers(past_answers)
     if not isinstance(effort, int | float) or not _MIN_EFFORT <= effort <= 100:
         raise InputError(
             f"The effort is {effort!r:.40}. Choose a number from {_MIN_EFFORT} to 100."

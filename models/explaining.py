@@ -18,7 +18,6 @@ from bskywordle.game.patterns import CODES, PATTERN_COUNT, PATTERNS, WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, index_of, word_letters
-from bskywordle.models.arguments import checked_model
 from bskywordle.models.classic import rank_by_score
 from bskywordle.models.decoding import Decoder, decode
 from bskywordle.models.habits.habit import Habit
@@ -27,6 +26,7 @@ from bskywordle.models.model import Model
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import STRAY_FRACTIONS
 from bskywordle.models.result import Result
+from bskywordle.models.storage.files import checked_model
 
 _MAX_GRIDS = 300
 _PARTICLES_TO_COMPARE = 4000  # Shared among the grids.

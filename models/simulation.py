@@ -11,10 +11,10 @@ from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.game.words import allowed_word, allowed_words, index_of
-from bskywordle.models.arguments import checked_model
 from bskywordle.models.model import Model
 from bskywordle.models.player.particle_filter import NO_GUESS
 from bskywordle.models.player.player import ERAS, PlayerModel, era_of
+from bskywordle.models.storage.files import checked_model
 
 _STARRED_FRACTION = 0.11  # As among the players whom WordleBot counts.
 _LOYAL_FRACTION = 0.7

@@ -9,9 +9,10 @@ from bskywordle.features.crowd import Crowd, checked_shares, encode, gather
 from bskywordle.game.offensive import offensive_mask
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, word_index
-from bskywordle.models.arguments import check_answers, checked_model
 from bskywordle.models.habits.habit import Habit, PastGame
 from bskywordle.models.model import Model
+from bskywordle.models.storage.files import checked_model
+from bskywordle.validation import checked_answers
 
 MAX_GAMES = 90
 """Only a player's latest games are used."""
@@ -31,7 +32,7 @@ def learn_habits(
 
     A decode uses only the shares and answers before its own puzzle.
     """
-    check_answers(past_answers)
+    checked_answers(past_answers)
     model, index = checked_model(model), word_index()
     answers = {n: index[w.lower()] for n, w in (past_answers or {}).items() if w.lower() in index}
     by_player: dict[str, dict[int, PastGame]] = {}

@@ -99,7 +99,10 @@ class Screen:
         scores = np.zeros(self.table.shape[-1])
         for term_counts, term in zip(counts, self.table, strict=True):
             # Not `@`: BLAS's threads would go on spinning while the player model needs the cores.
-            scores += np.einsum("p,pc->c", term_counts, term)
+            total = np.zeros(len(scores), dtype=np.float32)
+            for pattern in np.flatnonzero(term_counts):
+                total += term_counts[pattern] * term[pattern]
+            scores += total
             release_memory(term)
         return scores[:-1]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from benchmarks.rebuild.corpus import is_held_out, read_corpus
 from bskywordle import decode
-from bskywordle.jobs.rebuild import is_held_out, read_corpus
 from bskywordle.models.evaluation.trials import draw_trials
 from bskywordle.models.storage.files import shipped_model
 

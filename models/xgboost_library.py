@@ -1,3 +1,0 @@
-from bskywordle.models.methods import usable_method
-
-__all__ = ["usable_method"]
