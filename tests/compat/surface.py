@@ -1,6 +1,6 @@
 """Every name that another program may rely on, one string each.
 
-`python -m tests.compat.surface` adds the new ones to public.json.
+`python -m tests.compat.surface` adds to public.json the new ones that the manual shows.
 """
 
 import dataclasses
@@ -8,6 +8,7 @@ import inspect
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -29,6 +30,7 @@ from tests.chats import family_chat
 from tests.docs.cli_reference import choices, commands
 
 PINNED = Path(__file__).with_name("public.json")
+MANUAL = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
 FIRST_HOME = Path(__file__).with_name("format-1")
 
 _RETURNED = [result.SecondAnswer, explaining.Guess, explaining.Separator, explaining.LikelyGame]
@@ -93,7 +95,9 @@ def python_names():
     }
     for name, thing in (things | {kind.__name__: kind for kind in _RETURNED}).items():
         yield name
-        if dataclasses.is_dataclass(thing):
+        if thing is bskywordle.Habit:  # Its other members are everyday words of the manual.
+            yield from (f"{name}.{one}" for one in ("opener", "probability") if hasattr(thing, one))
+        elif dataclasses.is_dataclass(thing):
             members = {*dir(thing), *(field.name for field in dataclasses.fields(thing))}
             yield from (f"{name}.{member}" for member in members if member[0] != "_")
         if inspect.isfunction(thing) or thing is bskywordle.Share:
@@ -202,6 +206,13 @@ KINDS = {
 }
 
 
+def shown(names, manual):
+    """Those of `names` whose last word stands in the manual's pages."""
+    text = "\n".join(page.read_text("utf-8") for page in manual)
+    words = set(re.findall(r"\w+", text))
+    return {name for name in names if re.findall(r"\w+", f"_ {name}")[-1] in {"_", *words}}
+
+
 def pinned():
     return {kind: [] for kind in KINDS} | json.loads(PINNED.read_text())
 
@@ -211,5 +222,6 @@ if __name__ == "__main__":
     for kind, find in KINDS.items():
         with tempfile.TemporaryDirectory() as folder:
             os.environ["BSKYWORDLE_HOME"] = folder
-            names[kind] = sorted({*names[kind], *find()})
+            found = find() if kind == "commands" else shown(find(), MANUAL)
+            names[kind] = sorted({*names[kind], *found})
     PINNED.write_text(json.dumps(names, indent=1) + "\n")

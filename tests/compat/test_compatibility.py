@@ -35,7 +35,6 @@ def test_no_public_name_is_lost(kind):
     assert sorted(set(pinned()[kind]) - set(KINDS[kind]())) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("old", OLD_HOMES, ids=lambda folder: folder.name)
 def test_an_old_store_and_model_open_whole(old, home):
     shutil.copytree(old, home)
