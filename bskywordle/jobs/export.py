@@ -12,12 +12,13 @@ from bskywordle.errors import InputError
 from bskywordle.folders import replacing
 from bskywordle.game.calendar import puzzle_date
 from bskywordle.jobs.record import find_group
-from bskywordle.jobs.spoilers import Spoilers, summaries_of
+from bskywordle.jobs.report import FIGURES, Report, figures_of, record_reports
+from bskywordle.jobs.spoilers import SolveSummary, Spoilers, summaries_of
 from bskywordle.spreadsheets import csv_lines, write_lines
 from bskywordle.store import Store, store_path
 from bskywordle.store.answers import load_answers
 from bskywordle.store.shares import load_records
-from bskywordle.store.solves import Solve, latest_solves, record_solves
+from bskywordle.store.solves import latest_solves, record_solves
 
 Row = dict[str, Any]
 
@@ -35,17 +36,18 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-RECORD_COLUMNS = (
+_SOLVE_COLUMNS = (
     *("puzzle", "date", "answer", "probability", "correct", "true_answer", "simulated"),
     *("grids_used", "runner_up", "runner_up_probability", "method", "model_version"),
     *("solved_at", "misfit", "live", "replaced"),
 )
+RECORD_COLUMNS = (*_SOLVE_COLUMNS, *FIGURES)
 _COLUMNS = {
     Contents.SHARES: (
         *("puzzle", "text", "hard_mode", "simulated", "guesses", "posted_at", "source", "uri"),
         *("share_key", "account_token", "player", "group"),
     ),
-    Contents.SOLVES: (*RECORD_COLUMNS, "trial", "provisional", "group"),
+    Contents.SOLVES: (*_SOLVE_COLUMNS, "trial", "provisional", "group"),
     Contents.RECORD: RECORD_COLUMNS,
     Contents.ANSWERS: ("puzzle", "date", "answer", "alt_answer"),
 }
@@ -103,7 +105,7 @@ def export(
 
     def rows() -> Iterator[Row]:
         nonlocal count
-        for row in _rows(store, contents, group, Spoilers(hide_live=not spoilers)):
+        for row in _rows(store, contents, group, Spoilers(hide_live=not spoilers), puzzles):
             if puzzles is None or row["puzzle"] in puzzles:
                 count += 1
                 yield row
@@ -112,21 +114,35 @@ def export(
     return count
 
 
-def record_rows(store: Store, group: str | None, spoilers: Spoilers) -> list[Row]:
+def record_rows(
+    store: Store, group: str | None, spoilers: Spoilers, puzzles: range | None = None
+) -> list[Row]:
     """A crowd's record as `export record` writes it."""
-    return _solve_rows(store, record_solves(store, group), RECORD_COLUMNS, spoilers)
+    solves = [s for s in record_solves(store, group) if puzzles is None or s.puzzle in puzzles]
+    reports = record_reports(store, solves, spoilers)
+    return [record_row(one, reports.get(one.id)) for one in summaries_of(store, solves, spoilers)]
 
 
-def _rows(store: Store, contents: Contents, group: str | None, spoilers: Spoilers) -> Iterable[Row]:
+def record_row(solve: SolveSummary, report: Report | None) -> Row:
+    return _solve_row(solve, _SOLVE_COLUMNS) | figures_of(report)
+
+
+def _solve_row(solve: SolveSummary, columns: Iterable[str]) -> Row:
+    times = {"date": solve.date.isoformat(), "solved_at": solve.solved_at.isoformat()}
+    return {column: getattr(solve, column) for column in columns} | times
+
+
+def _rows(
+    store: Store, contents: Contents, group: str | None, spoilers: Spoilers, puzzles: range | None
+) -> Iterable[Row]:
     if contents is Contents.ANSWERS:
         return _answer_rows(store, spoilers)
     if contents is Contents.RECORD:
-        return record_rows(store, group, spoilers)
-    rows = (
-        _share_rows(store, spoilers)
-        if contents is Contents.SHARES
-        else _solve_rows(store, latest_solves(store), _COLUMNS[contents], spoilers)
-    )
+        return record_rows(store, group, spoilers, puzzles)
+    rows: Iterable[Row] = _share_rows(store, spoilers)
+    if contents is Contents.SOLVES:
+        solves = summaries_of(store, latest_solves(store), spoilers)
+        rows = (_solve_row(solve, _COLUMNS[contents]) for solve in solves)
     return (row for row in rows if group in (None, row["group"]))
 
 
@@ -160,16 +176,6 @@ def _share_rows(store: Store, spoilers: Spoilers) -> Iterator[Row]:
             "player": record.sender,
             "group": record.group,
         }
-
-
-def _solve_rows(
-    store: Store, solves: Iterable[Solve], columns: Iterable[str], spoilers: Spoilers
-) -> list[Row]:
-    return [
-        {column: getattr(solve, column) for column in columns}
-        | {"date": solve.date.isoformat(), "solved_at": solve.solved_at.isoformat()}
-        for solve in summaries_of(store, solves, spoilers)
-    ]
 
 
 def _answer_rows(store: Store, spoilers: Spoilers) -> Iterator[Row]:

@@ -49,7 +49,7 @@ def test_the_record_has_what_counts_and_solves_has_the_latest(store, exported):
 def test_no_spoiler_keeps_live_words_back_and_no_others(store, cli, contents):
     live = newest_puzzle()
     save_answers(store, [Answer(1575, "plumb"), Answer(1576, "crane"), Answer(live, "fjord")], "x")
-    for puzzle, word in ((1575, "plumb"), (1576, "fjord"), (live, "fjord")):
+    for puzzle, word in ((1575, "plumb"), (1576, "crane"), (live, "fjord")):
         add_solve(store, puzzle, word)
     for puzzle, word in ((1575, "plumb"), (live, "fjord")):
         add_shares(

@@ -1,0 +1,76 @@
+"""What reports read of a crowd, and the estimates that are kept with a solve."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+from bskywordle.game.shares import Share
+from bskywordle.store.database import Store, transaction
+from bskywordle.store.shares import to_share
+
+_IN_CROWD = "simulated = ? AND group_name IS ?"
+# A row and its space are six characters, and a lost game scores one more than its rows.
+_SCORE = "(length(grid) + 1) / 6 + (grid NOT LIKE '%22222')"
+
+
+@dataclass(frozen=True, slots=True)
+class DayScores:
+    """One crowd's games of one puzzle."""
+
+    puzzle: int
+    simulated: bool
+    group: str | None
+    scores: list[int]
+    players: list[str | None]
+    hard_mode: int
+    revision: str
+    """It changes when a share arrives."""
+
+
+def load_scores(
+    store: Store, puzzles: range, simulated: bool, group: str | None
+) -> dict[int, DayScores]:
+    """SQLite gathers each day into one row, since a record may have a million games."""
+    rows = store.execute(
+        f"SELECT puzzle, json_group_array({_SCORE}), json_group_array(account), sum(hard_mode),"
+        f" count(*) || ':' || sum(id) FROM shares WHERE puzzle >= ? AND puzzle < ? AND {_IN_CROWD}"
+        " GROUP BY puzzle",
+        (puzzles.start, puzzles.stop, simulated, group),
+    )
+    return {
+        puzzle: DayScores(puzzle, simulated, group, json.loads(scores), json.loads(players), *rest)
+        for puzzle, scores, players, *rest in rows
+    }
+
+
+def shares_as_posted(store: Store, day: DayScores) -> list[Share]:
+    """In posting order. Those with no time follow, in the order of their arrival."""
+    query = f"""SELECT * FROM shares WHERE puzzle = ? AND {_IN_CROWD}
+        ORDER BY posted_at NULLS LAST, id"""
+    return list(map(to_share, store.execute(query, (day.puzzle, day.simulated, day.group))))
+
+
+def load_estimates(store: Store, solve_id: int | None, inputs: str) -> str | None:
+    """The JSON that was kept for that solve from those inputs."""
+    query = "SELECT figures FROM estimates WHERE solve = ? AND inputs = ?"
+    row = store.execute(query, (solve_id, inputs)).fetchone()
+    return str(row["figures"]) if row else None
+
+
+def save_estimates(store: Store, solve_id: int | None, inputs: str, figures: str) -> None:
+    """A store that is open only for reading keeps nothing."""
+    try:
+        with transaction(store):
+            store.execute(
+                "INSERT OR REPLACE INTO estimates VALUES (?, ?, ?)", (solve_id, inputs, figures)
+            )
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
+            raise
+
+
+def estimates_revision(store: Store) -> str:
+    """It changes with the kept estimates, and when the shares that reports cover do."""
+    query = """SELECT count(*), total(length(inputs || figures)), (SELECT max(id) FROM shares)
+        FROM estimates"""
+    return str(tuple(store.execute(query).fetchone()))
