@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
+import msgspec
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -30,11 +31,13 @@ from bskywordle.models.posterior.shared_opener import SharedOpener, suspect_shar
 from bskywordle.models.ranker import CONTENDERS, ranker_inputs
 from bskywordle.models.result import Candidate, Result, SecondAnswer
 from bskywordle.models.storage.files import checked_model
-from bskywordle.validation import checked_answers
+from bskywordle.validation import checked, checked_answers, whole_number
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
-_MIN_EFFORT = 0.1
+MIN_EFFORT = 0.1
+
+_Effort: Any = Annotated[float, msgspec.Meta(ge=MIN_EFFORT, le=100)]
 _LIKELY_POOL_SIZE = 3200
 _CLASSIC_LEADERS = 6  # These words are shortlisted, whatever the screen makes of them.
 
@@ -189,8 +192,9 @@ def decode(
     scales the time that `posterior` and `xgboost` take; the probabilities are calibrated at 1.
     `habits` come from `learn_habits`, and only what precedes the puzzle is used of them.
     """
-    _check_options(past_answers, min_count, effort)
-    model = checked_model(model)
+    past_answers, model = checked_answers(past_answers), checked_model(model)
+    min_count = None if min_count is None else whole_number(min_count, "The minimum count")
+    effort = checked(effort, _Effort, "The effort", f"Choose a number from {MIN_EFFORT} to 100.")
     chosen = usable_method(_choose(Method, method) if method else None, model.default_method)
     crowd = crowd_with_regulars(shares, habits)
     decoder = Decoder(
@@ -212,16 +216,6 @@ def decode(
         first_row_counts=decoder.crowd.pattern_counts(slice(1)),
     )
     return _with_crowd_findings(result, decoder) if probable else result
-
-
-def _check_options(past_answers: object, min_count: object, effort: object) -> None:
-    checked_answers(past_answers)
-    if not isinstance(effort, int | float) or not _MIN_EFFORT <= effort <= 100:
-        raise InputError(
-            f"The effort is {effort!r:.40}. Choose a number from {_MIN_EFFORT} to 100."
-        )
-    if min_count is not None and (not isinstance(min_count, int | np.integer) or min_count < 1):
-        raise InputError(f"The minimum count is {min_count!r:.40}. Choose a whole number from 1.")
 
 
 def _choose(choices: type[Choice], name: str) -> Choice:

@@ -19,7 +19,7 @@ from bskywordle.game.rules import feedback_codes
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, index_of, word_letters
 from bskywordle.models.classic import rank_by_score
-from bskywordle.models.decoding import Decoder, decode
+from bskywordle.models.decoding import MIN_EFFORT, Decoder, decode
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.model import Model
@@ -29,10 +29,9 @@ from bskywordle.models.result import Result
 from bskywordle.models.storage.files import checked_model
 
 _MAX_GRIDS = 300
-_PARTICLES_TO_COMPARE = 4000  # Shared among the grids.
+_PARTICLES_TO_COMPARE, _MAX_PARTICLES_TO_COMPARE = 3000, 100  # For all the grids, and for one.
 _PARTICLES_TO_READ = 500
 _PARTICLES_FOR_EVERY_WORD = 8
-_QUICK_EFFORT = 0.15
 _MIN_KNOWN_CHANCE = 0.7
 
 MASKED = "*****"
@@ -138,11 +137,15 @@ def _ratios_by_row(
 ) -> tuple[Likelihood, Floats]:
     """A sample, and its ratios as [word, grid, row]. Each word has its own shared opener."""
     if (shared := decoder.suspected_opener) and openers != [None, None]:
-        particles = _PARTICLES_TO_COMPARE // len(shared.likelihood)
+        particles = _particles_for(shared.likelihood)
         both = zip(pair, openers, strict=True)
         return shared.likelihood, np.array([shared.ratios_by_row(*w, particles) for w in both])
     sample = decoder.likelihood.head(_MAX_GRIDS)
-    return sample, sample.ratios_by_row(np.array(pair), _PARTICLES_TO_COMPARE // len(sample))
+    return sample, sample.ratios_by_row(np.array(pair), _particles_for(sample))
+
+
+def _particles_for(sample: Likelihood) -> int:
+    return min(_PARTICLES_TO_COMPARE // len(sample), _MAX_PARTICLES_TO_COMPARE)
 
 
 def guesses_behind_pattern(
@@ -296,10 +299,10 @@ def leaders_as_evidence_arrives(
     final: Leaders | None = None,
     **options: Any,
 ) -> list[Leaders]:
-    """Standings at up to `steps` crowd sizes, closest together at the start.
+    """The leaders at up to `steps` crowd sizes, closest together at the start.
 
-    `options` are those of `decode`. The last standing is the full decode, or `final` if that is
-    known already. The earlier ones are quick estimates by the same method.
+    `options` are those of `decode`. The last leaders are the full decode's, or `final` if they are
+    known already. The earlier ones are rough estimates by the same method.
     """
     *sizes, last = np.unique(np.geomspace(1, max(len(shares), 1), steps).round().astype(int))
 
@@ -309,7 +312,7 @@ def leaders_as_evidence_arrives(
         )
         return leaders_of(result, count)
 
-    return [*(at(size, _QUICK_EFFORT) for size in sizes), final or at(last, 1.0)]
+    return [*(at(size, MIN_EFFORT) for size in sizes), final or at(last, 1.0)]
 
 
 def leaders_of(result: Result, count: int) -> Leaders:

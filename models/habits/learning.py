@@ -32,9 +32,8 @@ def learn_habits(
 
     A decode uses only the shares and answers before its own puzzle.
     """
-    checked_answers(past_answers)
-    model, index = checked_model(model), word_index()
-    answers = {n: index[w.lower()] for n, w in (past_answers or {}).items() if w.lower() in index}
+    model, index, known = checked_model(model), word_index(), checked_answers(past_answers)
+    answers = {n: index[w.lower()] for n, w in known.items() if w.lower() in index}
     by_player: dict[str, dict[int, PastGame]] = {}
     for share in checked_shares(shares):
         if share.player is not None and share.puzzle in answers:

@@ -84,12 +84,15 @@ class Screen:
         return fingerprint(word_letters(), self.guesses, self.links, self.slopes)
 
     @cached_property
-    def _average_answer(self) -> NDArray[np.float32]:
-        column = np.empty(self.table.shape[:2], dtype=np.float32)
+    def _stray_steps(self) -> tuple[NDArray[np.float32], Floats]:
+        """An average answer's log chances: of each first row, and as [last row, next row]."""
+        first, later, totals = column = np.empty(self.table.shape[:2], dtype=np.float32)
         for values, term in zip(column, self.table, strict=True):
             values[:] = term[:, -1]
             release_memory(term)
-        return column
+        steps = np.zeros((NO_ROW + 1, NO_ROW + 1))
+        steps[:PATTERN_COUNT, :PATTERN_COUNT] = self.links + later + totals[:, None]
+        return first, steps
 
     def scores(self, crowd: Crowd, weights: Floats) -> Floats:
         """Each candidate's log likelihood, up to a constant, with the grids weighted."""
@@ -137,9 +140,6 @@ class Screen:
 
     def stray_chances(self, crowd: Crowd) -> Floats:
         """[grid, row]: its chance as far as that row, for an average answer."""
-        first, later, totals = self._average_answer
-        steps = np.zeros((NO_ROW + 1, NO_ROW + 1))
-        steps[:PATTERN_COUNT, :PATTERN_COUNT] = self.links + later + totals[:, None]
-        rows = crowd.rows
+        (first, steps), rows = self._stray_steps, crowd.rows
         logs = np.column_stack([first[rows[:, 0]], steps[rows[:, :-1], rows[:, 1:]]])
         return np.asarray(np.exp(logs.cumsum(axis=1)))

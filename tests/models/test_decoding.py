@@ -109,9 +109,9 @@ def test_the_prior_leaves_no_word_out_and_discounts_used_ones():
     [
         ({"method": "magic"}, "no method 'magic'"),
         ({"pool": "deep"}, "no pool 'deep'"),
-        ({"effort": float("nan")}, "effort"),
+        ({"effort": float("nan")}, "The effort"),
         ({"min_count": 0}, "minimum count"),
-        ({"effort": "high"}, "effort"),
+        ({"effort": "high"}, "The effort"),
         ({"model": "shipped"}, "current_model"),
         ({"past_answers": {"1574": "crane"}}, "puzzle numbers to words"),
         ({"past_answers": ["crane"]}, "puzzle numbers to words"),
