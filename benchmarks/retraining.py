@@ -72,8 +72,8 @@ def _measure(base: Model, crowd: str) -> None:
         found = stored_puzzles(store, answers, None, MAX_SHARES, bool(habits))
         puzzles = [puzzle for puzzle in found if len(puzzle.records) >= MIN_GRIDS]
         split = len(puzzles) * 2 // 3
-        new = as_saved(retrain(base, puzzles[:split], words_of(answers), seed=0))
-        comparison = compare(base, new, puzzles[split:], words_of(answers), seed=0)
+        new = as_saved(retrain(base, puzzles[:split], words_of(answers), seed=0).model)
+        [comparison] = compare([base], new, puzzles[split:], words_of(answers), seed=0)
     print(f"{crowd}: trained on {split} puzzles. {comparison.description}")
     for row in comparison.rows():
         print("  {:20} {:>18} {:>18}".format(*row))

@@ -1,7 +1,7 @@
 """Fitting the model to ship, and measuring it on the puzzles held out."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -66,7 +66,7 @@ def measure(corpus: Corpus, folder: Path) -> Backtest:
     """Backtest the model as it was saved, with no answer history, and keep the report beside it."""
     report = backtest(_held_out_trials(corpus), load_model(folder), Method, None, _SEED)
     with replacing(folder / MEASUREMENTS) as file:
-        file.write(json.dumps(asdict(report), separators=(",", ":")).encode())
+        file.write(json.dumps(report.figures(), separators=(",", ":")).encode())
     for path in folder.glob("[!.]*"):
         path.chmod(0o644)  # These files are packaged, for every user of a machine.
     return report

@@ -7,7 +7,7 @@ import typer
 
 from bskywordle.cli.job_options import from_option, named_puzzles
 
-Files = Annotated[list[Path] | None, from_option("Replay this file, not the store.")]
+Files = Annotated[list[Path] | None, from_option("Decode this file, not the store.")]
 AnswersFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", readable=False, help="Answers, beside those in the store."),

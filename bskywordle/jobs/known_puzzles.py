@@ -37,7 +37,7 @@ def known_puzzles(
     store: Store,
     answers: Mapping[int, Answer],
     wanted: Collection[int] | None,
-    max_shares: int,
+    max_shares: int | None,
     files: Sequence[Path] = (),
     habits: bool = True,
 ) -> list[Puzzle]:
@@ -65,7 +65,7 @@ def stored_puzzles(
     store: Store,
     answers: Mapping[int, Answer],
     wanted: Collection[int] | None,
-    max_shares: int,
+    max_shares: int | None,
     habits: bool = True,
 ) -> list[Puzzle]:
     """The real crowds and then the simulated ones, oldest first, each with its earliest shares.

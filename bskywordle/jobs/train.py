@@ -2,25 +2,29 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+import polars as pl
 
 from bskywordle.errors import InputError, NoDataError
+from bskywordle.features.expressions import check_feature_names, evaluate_features
 from bskywordle.game.answers import Answer, words_of
+from bskywordle.game.shares import Share
 from bskywordle.jobs.history import History, checked_history
 from bskywordle.jobs.known_puzzles import GET_ANSWERS, known_answers, stored_puzzles
-from bskywordle.jobs.training_table import checked_features
+from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.comparison import (
     MAX_SHARES,
     MIN_GRIDS,
-    MIN_TEST_PUZZLES,
     Comparison,
-    Verdict,
+    FeatureEffect,
     compare,
 )
+from bskywordle.models.evaluation.differences import MIN_TEST_PUZZLES, Verdict
 from bskywordle.models.evaluation.trials import Puzzle
-from bskywordle.models.methods import require_xgboost
+from bskywordle.models.methods import Method, require_xgboost
 from bskywordle.models.model import Model
 from bskywordle.models.ranker import RANKER_INPUTS
 from bskywordle.models.registry import folder_of, reserve_version, use_model
@@ -53,6 +57,8 @@ class Training:
     features: dict[str, str]
     comparison: Comparison
     """Of the new model against the one that was current."""
+    effects: list[FeatureEffect]
+    """Whether each of the features helped."""
 
 
 def train(
@@ -84,7 +90,7 @@ def train(
     from bskywordle.models.training.ranker import check_params
     from bskywordle.models.training.retrain import retrain
 
-    features, params = checked_features(features), _checked_params(params)
+    features, params = _checked_features(features or {}), _checked_params(params)
     check_params(params, [*RANKER_INPUTS, *features])
     old = history.model()
     with read_store(history.home) as store:
@@ -97,18 +103,32 @@ def train(
         training, testing = split_by_time(usable, *chosen, old.trained_on)
         _require_enough(store, answers, chosen, training, testing, simulated)
         words = words_of(answers)
-        new = as_saved(retrain(shipped_model(), training, words, seed, params, features))
-        comparison = compare(old, new, testing, words, seed, sizes, crowds)
-    comparison = _keep(new, replace(comparison, simulated=simulated), history, seed, params)
-    return Training(
-        version=comparison.new.version,
+        fitted = retrain(shipped_model(), training, words, seed, params, features)
+        new = as_saved(replace(fitted.model, version="the new model"))
+        others = [
+            as_saved(replace(model, version=f"it without {name}"))
+            for name, model in fitted.without.items()
+        ]
+        comparison, *ablations = compare([old, *others], new, testing, words, seed, sizes, crowds)
+    importance = new.ranker.importance()
+    effects = [
+        FeatureEffect(name, importance[name], found.accuracy, found.log_loss, found.verdict)
+        for name, found in zip(features, ablations, strict=True)
+    ]
+    version = reserve_version(history.home)
+    named = replace(comparison.new, version=version)
+    result = Training(
+        version=version,
         made_current=comparison.verdict == Verdict.BETTER,
         trained_on=[puzzle.number for puzzle in training],
         seed=seed,
         params=params,
         features=features,
-        comparison=comparison,
+        comparison=replace(comparison, new=named, simulated=simulated),
+        effects=effects,
     )
+    _keep(replace(new, version=version), result, history.home)
+    return result
 
 
 def split_by_time(
@@ -148,6 +168,21 @@ def _disjoint(training: Collection[int] | None, test: Collection[int] | None) ->
     return training, test
 
 
+def _checked_features(features: Mapping[str, str]) -> dict[str, str]:
+    """The user's features, once they have worked on the candidates of one made-up grid."""
+    check_feature_names(features, (*RANKER_INPUTS, "probability"))
+    if code := [name for name, sql in features.items() if not isinstance(sql, str)]:
+        raise InputError(
+            f"The feature {code[0]} is not SQL. A saved model holds text and never code: write it "
+            "as SQL, or try it in training_table."
+        )
+    if features:
+        example = decode([Share(0, ("01200", "22222"))], Method.POSTERIOR, effort=0.1).features
+        table = example.drop("probability").with_columns(grids=pl.lit(1, pl.Int64))
+        evaluate_features(table, features, strict=True)
+    return dict(features)
+
+
 def _checked_params(params: object) -> dict[str, Any]:
     """The parameters as values that the model's card can hold."""
     remedy = 'Give the parameters as plain values, like {"max_depth": 4}.'
@@ -181,14 +216,9 @@ def _require_enough(
         raise NoDataError(f"The test needs puzzles, {usable}. Its range has none: choose another.")
 
 
-def _keep(
-    model: Model, comparison: Comparison, history: History, seed: int, params: Mapping[str, Any]
-) -> Comparison:
-    """Save the model under a new name, and return its comparison with that name in it."""
-    version = reserve_version(history.home)
-    comparison = replace(comparison, new=replace(comparison.new, version=version))
-    folder = folder_of(version, history.home)
-    save_model(replace(model, version=version), folder, seed, asdict(comparison), params)
-    if comparison.verdict == Verdict.BETTER:
-        use_model(version, history.home)
-    return comparison
+def _keep(model: Model, training: Training, home: Path) -> None:
+    told = asdict(training)
+    notes = {key: told[key] for key in ("comparison", "params", "effects")}
+    save_model(model, folder_of(model.version, home), training.seed, **notes)
+    if training.made_current:
+        use_model(model.version, home)

@@ -24,10 +24,6 @@ def latest_backtests(store: Store) -> list[dict[str, Any]]:
     return list(map(_to_report, rows))
 
 
-def latest_backtest(store: Store) -> dict[str, Any] | None:
-    return next(iter(latest_backtests(store)), None)
-
-
 @row_reader
 def _to_report(row: sqlite3.Row) -> dict[str, Any]:
     return dict(json.loads(row["report"]))

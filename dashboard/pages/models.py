@@ -10,7 +10,8 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.queries.stored import stored_revision
 from bskywordle.dashboard.visit import Visit
 from bskywordle.glossary import METHODS, SETS, Term, feature_term
-from bskywordle.models.evaluation.comparison import Comparison, Verdict
+from bskywordle.models.evaluation.comparison import Comparison, FeatureEffect
+from bskywordle.models.evaluation.differences import Verdict
 from bskywordle.models.evaluation.metrics import (
     Backtest,
     Score,
@@ -69,6 +70,8 @@ def _own_lead(backtest: Backtest, visit: Visit) -> str:
     return (
         f"{_name(backtest, visit)}, run on {backtest.run_at[:10]}{puzzles * (first is not None)}."
         + " It used the players' earlier games." * backtest.habits
+        + " Each puzzle's whole crowd was decoded, and the size shown is the median."
+        * backtest.whole
     )
 
 
@@ -148,7 +151,7 @@ def _scores(methods: Mapping[str, Sequence[Score]], term: Term) -> Component:
     return ui.card(
         "The figures",
         ui.table(["Grids", *methods, "Crowds", "Puzzles"], rows),
-        ui.definitions((method, METHODS[method]) for method in methods),
+        ui.definitions((method, METHODS.get(method, "Named in Python.")) for method in methods),
         lead=f"{term.label}: the share of crowds decoded right.",
         name="scores",
     )
@@ -217,6 +220,7 @@ def _training(card: ModelCard) -> Component:
         f"{card.version} against {comparison.old.version}",
         ui.table(["Model", "Accuracy", "Log loss"], rows) if rows else None,
         ui.note(comparison.conclusion),
+        *(ui.note(one.conclusion) for one in msgspec.convert(card.effects, list[FeatureEffect])),
         ui.definitions(settings) if settings else None,
         lead=comparison.description,
         aside=html.Div(badges, className="actions"),

@@ -1,19 +1,18 @@
-"""Two models on the same crowds, with a bootstrap interval over puzzles for their difference."""
+"""Models side by side, on the same crowds of puzzles that none of them was trained on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-
-import numpy as np
 
 from bskywordle.errors import NoDataError
 from bskywordle.models.evaluation.backtest import decode_trials, predict
+from bskywordle.models.evaluation.differences import MIN_TEST_PUZZLES, Difference, Verdict
 from bskywordle.models.evaluation.metrics import (
     Prediction,
     accuracy,
     calibration_bins,
     calibration_error,
     log_loss,
+    paired,
 )
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, thinned
 from bskywordle.models.methods import usable_method
@@ -23,18 +22,8 @@ from bskywordle.phrases import counted
 MIN_GRIDS = 3
 MAX_SHARES = 200
 """Of a puzzle, for training and comparing. More would cost memory and add little."""
-MIN_TEST_PUZZLES = 5
-"""With fewer, even a model that wins on every puzzle may have done so by chance."""
-_MIN_DIFFERENCE = 0.001  # In log loss. A smaller one is of no use, however certain it is.
 _MAX_CROWDS = 300
-_RESAMPLES = 4000
 _CROWDS_PER_PUZZLE = {2: 3, 3: 4, 5: 2, 10: 1}  # By size. Every model gets larger crowds right.
-
-
-class Verdict(StrEnum):
-    BETTER = "better"
-    WORSE = "worse"
-    TOO_CLOSE = "too_close"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +35,6 @@ class Figures:
     accuracy: float | None = None
     log_loss: float | None = None
     calibration_error: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """The new model's figure less the old one's, with a 95% interval if there are two puzzles."""
-
-    difference: float
-    low: float | None
-    high: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,25 +102,48 @@ class Comparison:
         if (right := self.accuracy) and (loss := self.log_loss):
             rows.append(("Difference", f"{right.difference:+.1%}", f"{loss.difference:+.3f}"))
             if loss.low is not None:
-                accuracies = f"{right.low:+.1%} to {right.high:+.1%}"
-                rows.append(("95% interval", accuracies, f"{loss.low:+.3f} to {loss.high:+.3f}"))
+                rows.append(("95% interval", right.interval(".1%"), loss.interval(".3f")))
         return rows
 
 
+@dataclass(frozen=True, slots=True)
+class FeatureEffect:
+    """A training with a feature, less the same training without it."""
+
+    name: str
+    importance: float
+    """Its share of the trees' gain."""
+    accuracy: Difference | None
+    log_loss: Difference | None
+    verdict: str | None
+
+    @property
+    def conclusion(self) -> str:
+        said = {"better": "helped", "worse": "did harm"}.get(str(self.verdict))
+        text = f"The feature {self.name} {said or 'made no clear difference'}"
+        if not (self.accuracy and self.log_loss):
+            return f"The feature {self.name} is untested. Its importance is {self.importance:.1%}."
+        return (
+            f"{text}. Its importance is {self.importance:.1%}. Against the same training without "
+            f"it, accuracy is {self.accuracy.difference:+.1%} ({self.accuracy.interval('.1%')}) "
+            f"and log loss is {self.log_loss.difference:+.3f} ({self.log_loss.interval('.3f')})."
+        )
+
+
 def compare(
-    old: Model,
+    others: Sequence[Model],
     new: Model,
     puzzles: Sequence[Puzzle],
     answers: Mapping[int, str],
     seed: int,
     grids: Sequence[int] = (),
     crowds: int | None = None,
-) -> Comparison:
-    """Decode crowds of those `puzzles` that neither model was trained on.
+) -> list[Comparison]:
+    """`new` against each of `others`, on crowds of those `puzzles` that none was trained on.
 
     `grids` gives their sizes, and `crowds` the most of each size to draw from a puzzle.
     """
-    trained_on = old.trained_on | new.trained_on
+    trained_on = new.trained_on.union(*(old.trained_on for old in others))
     unseen = [puzzle for puzzle in puzzles if puzzle.number not in trained_on]
     plan = {size: crowds or _CROWDS_PER_PUZZLE.get(size, 3) for size in grids or _CROWDS_PER_PUZZLE}
     trials = draw_trials(unseen, plan, seed)
@@ -152,68 +155,36 @@ def compare(
         )
     trials = trials if crowds else thinned(trials, _MAX_CROWDS, seed)
     numbers = [trial.puzzle.number for trial in trials]
-    before = _predictions(old, trials, answers, "Testing the first model")
-    after = _predictions(new, trials, answers, "Testing the second model")
-    pairs = list(zip(before, after, strict=True))
-    losses = paired_difference(numbers, [(b.loss or 0) - (a.loss or 0) for a, b in pairs], seed)
-    return Comparison(
-        first_puzzle=min(numbers, default=None),
-        last_puzzle=max(numbers, default=None),
-        puzzles=len(set(numbers)),
-        decodes=len(trials),
-        old=_figures(old, before),
-        new=_figures(new, after),
-        verdict=verdict_of(losses, len(set(numbers))).value,
-        accuracy=paired_difference(numbers, [b.right - a.right for a, b in pairs], seed, 1.0),
-        log_loss=losses,
-        overlap=len({puzzle.number for puzzle in puzzles} & trained_on),
-        grids=sorted({len(trial.shares) for trial in trials}),
-        habits=any(trial.habits() for trial in trials),
-        simulated=any(puzzle.simulated for puzzle in puzzles),
-    )
+    after = _predictions(new, trials, answers)
+    habits = any(trial.habits() for trial in trials)
 
+    def against(old: Model) -> Comparison:
+        before = _predictions(old, trials, answers)
+        accuracies, losses, verdict = paired(after, before, seed)
+        return Comparison(
+            first_puzzle=min(numbers, default=None),
+            last_puzzle=max(numbers, default=None),
+            puzzles=len(set(numbers)),
+            decodes=len(trials),
+            old=_figures(old, before),
+            new=_figures(new, after),
+            verdict=verdict,
+            accuracy=accuracies,
+            log_loss=losses,
+            overlap=len({puzzle.number for puzzle in puzzles} & trained_on),
+            grids=sorted({len(trial.shares) for trial in trials}),
+            habits=habits,
+            simulated=any(puzzle.simulated for puzzle in puzzles),
+        )
 
-def paired_difference(
-    puzzles: Sequence[int], differences: Sequence[float], seed: int, bound: float = np.inf
-) -> Difference | None:
-    """The mean of each crowd's difference. A puzzle's crowds are resampled together.
-
-    `bound` is the largest difference that there can be.
-    """
-    if not differences:
-        return None
-    places = np.unique(puzzles, return_inverse=True)[1]
-    sums, sizes = np.bincount(places, differences), np.bincount(places)
-    mean = float(sums.sum() / sizes.sum())
-    if len(sums) == 1:
-        return Difference(mean, None, None)
-    drawn = np.random.default_rng(seed).integers(len(sums), size=(_RESAMPLES, len(sums)))
-    error = (sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1)).std()
-    reach = float(error * _errors_to_95_percent(len(sums)))
-    return Difference(mean, max(mean - reach, -bound), min(mean + reach, bound))
-
-
-def _errors_to_95_percent(puzzles: int) -> float:
-    """By Student's t. With few puzzles, the bootstrap's own percentiles would be too close."""
-    from scipy import special
-
-    return float(np.sqrt(puzzles / (puzzles - 1)) * special.stdtrit(puzzles - 1, 0.975))
-
-
-def verdict_of(losses: Difference | None, puzzles: int) -> Verdict:
-    """By log loss, which tells models apart on far fewer crowds than accuracy does."""
-    if puzzles < MIN_TEST_PUZZLES or not losses or losses.low is None or losses.high is None:
-        return Verdict.TOO_CLOSE
-    if losses.high < -_MIN_DIFFERENCE:
-        return Verdict.BETTER
-    return Verdict.WORSE if losses.low > _MIN_DIFFERENCE else Verdict.TOO_CLOSE
+    return list(map(against, others))
 
 
 def _predictions(
-    model: Model, trials: Sequence[Trial], answers: Mapping[int, str], description: str
+    model: Model, trials: Sequence[Trial], answers: Mapping[int, str]
 ) -> list[Prediction]:
     method = usable_method(None, model.default_method)
-    decoded = decode_trials(trials, model, answers, description) if trials else ()
+    decoded = decode_trials(trials, model, answers, f"Testing {model.version}") if trials else ()
     return [predict(trial, decoder, method) for trial, decoder in decoded]
 
 

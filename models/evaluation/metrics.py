@@ -3,12 +3,17 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, fields, replace
+from statistics import median_low
+from typing import Any
 
 import msgspec
 import numpy as np
+import polars as pl
 
 from bskywordle.game.calendar import is_live
+from bskywordle.game.shares import Share
+from bskywordle.models.evaluation.differences import Difference, paired_difference, verdict_of
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method
 from bskywordle.models.storage.metadata import SHIPPED_FOLDER
@@ -25,16 +30,17 @@ class Prediction:
     """One method's decode of one crowd, beside the truth."""
 
     puzzle: Puzzle
-    method: Method
+    method: str
     grids: int
-    chosen: str
-    probability: float | None
-    loss: float | None
+    chosen: str | None
+    """None if a user's method scored no word."""
+    probability: float | None = None
+    loss: float | None = None
     """Minus the log probability of the true answer."""
 
     @property
     def right(self) -> bool:
-        return self.puzzle.answer.accepts(self.chosen)
+        return self.chosen in self.puzzle.truths
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +56,7 @@ class Bin:
 class Miss:
     puzzle: int
     answer: str
-    chosen: str
+    chosen: str | None
     probability: float | None
     trained_on: bool
 
@@ -85,6 +91,42 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
+class MethodDifference:
+    """`method` less `against`, on one source's crowds of one size."""
+
+    source: str
+    simulated: bool
+    grids: int
+    method: str
+    against: str
+    won: int
+    lost: int
+    """The crowds that only `method` got right, and those that only `against` did."""
+    accuracy: Difference | None
+    log_loss: Difference | None
+    verdict: str
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnCrowd:
+    """A crowd that a backtest drew, and what each method made of it."""
+
+    source: str
+    simulated: bool
+    puzzle: int
+    grids: int
+    answer: str
+    choices: dict[str, str | None]
+    right: list[str]
+    """The methods that named the answer."""
+    shares: list[Share] = field(default_factory=list, repr=False)
+
+    @property
+    def disputed(self) -> bool:
+        return len(set(self.choices.values())) > 1
+
+
+@dataclass(frozen=True, slots=True)
 class Backtest:
     run_at: str
     model_version: str
@@ -98,6 +140,40 @@ class Backtest:
     """Whether the decoder knew any player's earlier games."""
     first_puzzle: int | None = None
     last_puzzle: int | None = None
+    whole: bool = False
+    """Whether each puzzle's whole crowd was decoded. A score's `grids` is then the median."""
+    differences: list[MethodDifference] = field(default_factory=list, repr=False)
+    crowds: list[DrawnCrowd] = field(default_factory=list, repr=False)
+
+    @property
+    def frame(self) -> pl.DataFrame:
+        """A row for each method and size."""
+        rows = [_attributes(one, "bins", "misses") for one in self.scores]
+        return pl.DataFrame(rows, infer_schema_length=None)
+
+    @property
+    def choices(self) -> pl.DataFrame:
+        """A row for each of `crowds` and each method. `crowd` is its place in that list."""
+        rows = [
+            {"crowd": at, **_attributes(crowd, "choices", "right", "shares")}
+            | {"method": method, "chosen": word, "correct": method in crowd.right}
+            for at, crowd in enumerate(self.crowds)
+            for method, word in crowd.choices.items()
+        ]
+        return pl.DataFrame(rows, infer_schema_length=None)
+
+    def figures(self) -> dict[str, Any]:
+        """The report as plain data, without its crowds. This is what is saved."""
+        return asdict(replace(self, crowds=[]))
+
+    def printable(self) -> dict[str, Any]:
+        """As plain data, with no share, and without the crowds that would give a live word away."""
+        past = [_attributes(one, "shares") for one in self.crowds if not is_live(one.puzzle)]
+        return self.figures() | {"crowds": past}
+
+
+def _attributes(row: Score | DrawnCrowd, *left_out: str) -> dict[str, Any]:
+    return {one.name: getattr(row, one.name) for one in fields(row) if one.name not in left_out}
 
 
 def shipped_measurements() -> Backtest:
@@ -114,9 +190,11 @@ def score_sets(backtest: Backtest) -> list[list[Score]]:
 
 
 def by_method(scores: Sequence[Score]) -> dict[str, list[Score]]:
-    """Each method's scores, from the smallest crowd up. The most elaborate method is first."""
+    """Each method's scores, from the smallest crowd up: a user's, and then the most elaborate."""
     ordered = sorted(scores, key=lambda one: one.grids)
-    found = {m.value: [one for one in ordered if one.method == m] for m in reversed(Method)}
+    own = [one.method for one in scores if one.method not in list(Method)]
+    names = [*own, *(method.value for method in reversed(Method))]
+    found = {name: [one for one in ordered if one.method == name] for name in names}
     return {method: some for method, some in found.items() if some}
 
 
@@ -129,8 +207,8 @@ def score(predictions: Sequence[Prediction], trained_on: Collection[int]) -> Sco
     return Score(
         source=first.puzzle.source,
         simulated=first.puzzle.simulated,
-        method=first.method.value,
-        grids=first.grids,
+        method=first.method,
+        grids=median_low(one.grids for one in predictions),
         decodes=len(predictions),
         right=sum(prediction.right for prediction in predictions),
         puzzles=len(numbers),
@@ -145,6 +223,41 @@ def score(predictions: Sequence[Prediction], trained_on: Collection[int]) -> Sco
         near_certain_wrong=sum(not prediction.right for prediction in certain),
         bins=bins,
         misses=_misses(predictions, trained_on),
+    )
+
+
+def paired(
+    judged: Sequence[Prediction], against: Sequence[Prediction], seed: int
+) -> tuple[Difference | None, Difference | None, str]:
+    """The differences in accuracy and in log loss on the same crowds, and a verdict on `judged`.
+
+    The verdict is by log loss where both have one: it needs far fewer crowds than accuracy does.
+    """
+    numbers, pairs = [one.puzzle.number for one in judged], list(zip(judged, against, strict=True))
+    gains = [a.right - b.right for a, b in pairs]
+    losses = [a.loss - b.loss for a, b in pairs if a.loss is not None and b.loss is not None]
+    loss = paired_difference(numbers, losses, seed)
+    deciding = loss or paired_difference(numbers, [-gain for gain in gains], seed)
+    verdict = verdict_of(deciding, len(set(numbers)))
+    return paired_difference(numbers, gains, seed, 1.0), loss, verdict.value
+
+
+def method_difference(
+    judged: Sequence[Prediction], against: Sequence[Prediction], seed: int
+) -> MethodDifference:
+    gains = [a.right - b.right for a, b in zip(judged, against, strict=True)]
+    accuracies, losses, verdict = paired(judged, against, seed)
+    return MethodDifference(
+        source=judged[0].puzzle.source,
+        simulated=judged[0].puzzle.simulated,
+        grids=median_low(one.grids for one in judged),
+        method=judged[0].method,
+        against=against[0].method,
+        won=gains.count(1),
+        lost=gains.count(-1),
+        accuracy=accuracies,
+        log_loss=losses,
+        verdict=verdict,
     )
 
 
@@ -218,7 +331,3 @@ def _misses(predictions: Sequence[Prediction], trained_on: Collection[int]) -> l
         )
         for one in wrong[:_MAX_MISSES]
     ]
-
-
-def to_backtest(content: object) -> Backtest:
-    return msgspec.convert(content, Backtest)

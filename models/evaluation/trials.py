@@ -28,6 +28,11 @@ class Puzzle:
     def number(self) -> int:
         return self.answer.puzzle
 
+    @property
+    def truths(self) -> set[str]:
+        """The words that count as right. A few days had two."""
+        return {self.answer.word, self.answer.alternative or self.answer.word}
+
     @cached_property
     def simulated(self) -> bool:
         return any(record.simulated for record in self.records)

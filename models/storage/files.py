@@ -3,7 +3,6 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Mapping
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from functools import cache
@@ -48,14 +47,8 @@ def checked_model(model: object) -> Model:
     return checked(model, Model, "model", remedy)
 
 
-def save_model(
-    model: Model,
-    folder: Path,
-    seed: int,
-    comparison: dict[str, Any] | None = None,
-    params: Mapping[str, Any] | None = None,
-) -> None:
-    """The card is written last, so a folder with a card holds a whole model."""
+def save_model(model: Model, folder: Path, seed: int, **notes: Any) -> None:
+    """`notes` go on the card. That is written last, so a folder with a card holds a whole model."""
     settings = {
         "log_openers": _to_lists(np.log(model.openers)),
         "calibration": asdict(model.calibration),
@@ -80,10 +73,9 @@ def save_model(
         seed=seed,
         simulated=model.simulated,
         importance=model.ranker.importance(),
-        comparison=comparison,
         checksums={name: _checksum(content) for name, content in contents.items()},
         features=dict(model.ranker.features),
-        params=dict(params or {}),
+        **notes,
     )
     write_card(folder, card)
 

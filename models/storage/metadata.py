@@ -36,6 +36,8 @@ class ModelCard:
     """The user's own ranker inputs: SQL expressions by name. New in format 2."""
     params: dict[str, Any] = field(default_factory=dict)
     """The XGBoost parameters that the user chose. New in format 2."""
+    effects: list[dict[str, Any]] = field(default_factory=list)
+    """Whether each feature helped. Older cards have none."""
 
     def damaged(self, cause: str) -> StorageError:
         return _damaged(self.version, cause)

@@ -1,7 +1,7 @@
 """Adapting a fitted model to the user's own puzzles."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -9,15 +9,17 @@ import numpy as np
 
 from bskywordle.arrays import Floats
 from bskywordle.features.crowd import gather
+from bskywordle.features.expressions import without_feature
 from bskywordle.game.words import word_index
 from bskywordle.models.evaluation.backtest import decode_trials
-from bskywordle.models.evaluation.comparison import paired_difference
+from bskywordle.models.evaluation.differences import paired_difference
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.player.player import PlayerModel, era_of
+from bskywordle.models.ranker import RANKER_INPUTS
 from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import collect_examples, training_trials
+from bskywordle.models.training.examples import Examples, collect_examples, training_trials
 from bskywordle.models.training.openers import with_favourite_openers
 from bskywordle.models.training.player import adapt_player, screen_guesses
 from bskywordle.models.training.ranker import FOLDS, fit_ranker
@@ -30,6 +32,13 @@ _PARTICLES = 32
 _MIN_LIKELIHOOD = 1e-12  # Of a grid. One that no guesses paint must not decide the choice.
 
 
+@dataclass(frozen=True)
+class Retrained:
+    model: Model
+    without: dict[str, Model]
+    """For each of the user's features, what the same training gives without it."""
+
+
 def retrain(
     base: Model,
     puzzles: Sequence[Puzzle],
@@ -37,7 +46,7 @@ def retrain(
     seed: int,
     params: Mapping[str, Any] | None = None,
     features: Mapping[str, str] | None = None,
-) -> Model:
+) -> Retrained:
     """`base` adapted to `puzzles`, which are in order.
 
     The newest quarter is held back at first. It chooses how much of the player model to adapt, and
@@ -48,27 +57,51 @@ def retrain(
     with activity("Fitting the player model"):
         players = list(_candidates(base.player, earlier, seed))
         choice = _best(players, validation, seed)
+    params, features = params or {}, features or {}
     model = _with_player(base, players[choice], puzzles)
-    model = replace(model, ranker=base.ranker.with_features(features or {}))
+    model = replace(model, ranker=base.ranker.with_features(features))
     trials = training_trials(validation, min(_TRIALS_PER_PUZZLE * held_back, _MAX_TRIALS), seed)
     decoded = decode_trials(trials, model, answers, "Decoding crowds for the ranker")
-    if len(examples := collect_examples(decoded)):
-        with activity("Fitting the calibration and the ranker"):
-            calibration = fit_calibration(examples, base.calibration)
-            fit = fit_ranker(examples, calibration, model.ranker, seed, params)
-        # Trees that the user shaped are always kept: the comparison will judge them.
-        kept = params or features or _is_clear_gain(fit.puzzles.tolist(), fit.log_gains, seed)
-        model = replace(model, calibration=calibration, ranker=fit.ranker if kept else model.ranker)
+    examples = collect_examples(decoded)
     with activity("Fitting the player model on all the puzzles"):
         player = next(islice(_candidates(base.player, puzzles, seed), choice, None))
-    return replace(
+    adapted = replace(
         _with_player(base, player, puzzles),
-        calibration=model.calibration,
-        ranker=model.ranker,
-        default_method=Method.XGBOOST if params or features else base.default_method,
         trained_on=base.trained_on | {puzzle.number for puzzle in puzzles},
         simulated=any(puzzle.simulated for puzzle in puzzles),
     )
+
+    def with_ranker(used: Mapping[str, str]) -> Model:
+        inputs = [*RANKER_INPUTS, *features]
+        columns = [inputs.index(name) for name in (*RANKER_INPUTS, *used)]
+        own = replace(examples, inputs=examples.inputs[..., columns]) if examples else examples
+        return _with_ranker(adapted, own, seed, params, used)
+
+    with activity("Fitting the calibration and the ranker"):
+        without = {name: with_ranker(without_feature(features, name)) for name in features}
+        return Retrained(with_ranker(features), without)
+
+
+def _with_ranker(
+    model: Model,
+    examples: Examples,
+    seed: int,
+    params: Mapping[str, Any],
+    features: Mapping[str, str],
+) -> Model:
+    """`model` with its calibration fitted, and more trees if they clearly help.
+
+    Trees that the user shaped are always kept: the comparison will judge them.
+    """
+    model = replace(model, ranker=model.ranker.with_features(features))
+    if shaped := params or features:
+        model = replace(model, default_method=Method.XGBOOST)
+    if not examples:
+        return model
+    calibration = fit_calibration(examples, model.calibration)
+    fit = fit_ranker(examples, calibration, model.ranker, seed, params)
+    kept = shaped or _is_clear_gain(fit.puzzles.tolist(), fit.log_gains, seed)
+    return replace(model, calibration=calibration, ranker=fit.ranker if kept else model.ranker)
 
 
 def _candidates(base: PlayerModel, puzzles: Sequence[Puzzle], seed: int) -> Iterator[PlayerModel]:

@@ -120,7 +120,7 @@ def test_a_backtest_keeps_simulated_crowds_apart_and_marks_trained_puzzles(cli, 
     fill(store, 2, first=1000, simulated=False)
     fill(store, 1)
     report = json.loads(cli("backtest", "--grids", 2, "--grids", 4, "--json").stdout)
-    assert [report] == latest_backtests(store)
+    assert [report | {"crowds": []}] == latest_backtests(store)
     assert report["trained_on"] == [1000]
     found = {(s["simulated"], s["grids"], s["method"]): s for s in report["scores"]}
     assert len(found) == 2 * 2 * 4
@@ -149,7 +149,7 @@ def test_a_backtest_runs_and_saves_every_model_on_the_days_named(cli, store, hom
     reports = json.loads(cli(*both, "--json").stdout)
     assert [report["model_version"] for report in reports] == ["shipped", "v1"]
     assert [(score["grids"], score["puzzles"]) for score in reports[0]["scores"]] == [(4, 2)]
-    assert latest_backtests(store) == reports[::-1]
+    assert latest_backtests(store) == [report | {"crowds": []} for report in reports[::-1]]
     text = cli(*both).stdout
     assert "models compare shipped v1" in text
     assert reports[0]["scores"][0]["right"] == 0

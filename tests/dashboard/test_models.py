@@ -3,7 +3,8 @@ from dataclasses import asdict, replace
 
 from playwright.sync_api import expect
 
-from bskywordle.models.evaluation.comparison import Comparison, Difference, Figures
+from bskywordle.models.evaluation.comparison import Comparison, Figures
+from bskywordle.models.evaluation.differences import Difference
 from bskywordle.models.evaluation.metrics import Backtest, shipped_measurements
 from bskywordle.models.registry import folder_of, use_model
 from bskywordle.models.storage.metadata import SHIPPED_FOLDER, read_card, write_card

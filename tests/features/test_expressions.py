@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from bskywordle.errors import InputError
-from bskywordle.features.expressions import evaluate_features
+from bskywordle.features.expressions import check_feature_names, evaluate_features, without_feature
 
 TABLE = pl.DataFrame({"word": ["crane", "plumb"], "score": [3.0, 0.0], "count": [1, 2]})
 
@@ -16,6 +16,10 @@ TABLE = pl.DataFrame({"word": ["crane", "plumb"], "score": [3.0, 0.0], "count": 
         ("7", [7, 7]),
         ("3 / score", [1, None]),
         ("1e300 * score", [None, 0]),
+        (pl.col("score").rank(), [2, 1]),
+        (lambda shares, table: table["count"].to_numpy() * 2, [2, 4]),
+        (lambda shares, table: [1, 0.5], [1, 0.5]),
+        (lambda shares, table: {"plumb": 5, "other": 1}, [None, 5]),
     ],
 )
 def test_a_feature_is_a_finite_number_or_missing(sql, values):
@@ -39,9 +43,30 @@ def test_a_feature_may_use_an_earlier_one():
         ("own", "EXISTS (from read_csv('scores.csv'))", "subquery"),
         ("own", "1+" * 600 + "1", "characters"),
         ("score", "1", "taken"),
-        ("a<b", "1", "letters"),
+        ("own", pl.col("lost"), "lost"),
+        ("own", lambda shares, table: [1], "each of 2 words"),
+        ("own", lambda shares, table: None, "each of 2 words"),
     ],
 )
 def test_a_bad_feature_is_refused_with_its_cause(name, sql, cause):
     with pytest.raises(InputError, match=cause):
-        evaluate_features(TABLE, {name: sql})
+        evaluate_features(TABLE, {name: sql}, strict=True)
+
+
+def test_a_name_is_a_plain_word():
+    with pytest.raises(InputError, match="letters"):
+        check_feature_names({"a<b": "1"}, ())
+
+
+def test_one_that_fails_on_this_table_is_missing_with_one_warning(caplog):
+    features = {"tiny": "CAST(count * 100 AS TINYINT)", "next": "tiny + 1", "other": "count"}
+    for _ in range(2):
+        table = evaluate_features(TABLE, features)
+    assert table.select(*features).rows() == [(None, None, 1), (None, None, 2)]
+    assert caplog.text.count("the feature tiny counts as missing") == 1
+
+
+def test_those_that_use_a_feature_go_with_it():
+    features = {"a": "score", "b": "a + 1", "c": "b * b", "ab": "count"}
+    assert without_feature(features, "a") == {"ab": "count"}
+    assert list(without_feature(features, "c")) == ["a", "b", "ab"]

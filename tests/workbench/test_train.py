@@ -33,7 +33,9 @@ def test_the_split_is_by_time(training, test, seen, expected):
 @pytest.mark.slow
 def test_a_worse_model_is_kept_in_the_historys_home_but_not_made_current(tmp_path, monkeypatch):
     def spoil(base, *_):
-        return replace(base, calibration=replace(base.calibration, trust=0.01))
+        return retrain.Retrained(
+            replace(base, calibration=replace(base.calibration, trust=0.01)), {}
+        )
 
     with open_store(tmp_path) as store:
         fill(store, 20, each=2)
@@ -52,7 +54,7 @@ def test_a_crowd_like_the_models_own_leaves_the_player_model_and_the_trees_as_th
     puzzles = [
         Puzzle(Answer(*day), bskywordle.simulate_crowd(*day, 15, 0), "") for day in answers.items()
     ]
-    new = retrain.retrain(base, puzzles, answers, seed=0)
+    new = retrain.retrain(base, puzzles, answers, seed=0).model
     assert (new.player, new.ranker.trees) == (base.player, base.ranker.trees)
 
 

@@ -1,6 +1,5 @@
 """`bskywordle backtest`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -15,6 +14,8 @@ EXAMPLES = """Examples:
 bskywordle backtest
 
 bskywordle backtest 1500-1575 --grids 5 --grids 10 --method xgboost
+
+bskywordle backtest --all --method xgboost --method rerank
 
 bskywordle backtest --model shipped --model v1
 
@@ -31,11 +32,15 @@ def backtest(
         list[int] | None,
         typer.Option(min=1, help="A crowd size. May be repeated.", show_default="5, 10, 25, 100"),
     ] = None,
+    whole: Annotated[
+        bool, typer.Option("--all", help="Decode each puzzle's whole crowd, in place of --grids.")
+    ] = False,
     methods: Annotated[
         list[Method] | None,
         typer.Option(
             "--method",
-            help="score, rerank, posterior or xgboost. May be repeated.",
+            help="score, rerank, posterior or xgboost. May be repeated. "
+            "Two are compared, with the crowds on which they differ.",
             metavar="METHOD",
             show_default="all",
         ),
@@ -60,7 +65,9 @@ def backtest(
     timezone: Zone = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Replay puzzles with known answers, for each method and crowd size, and save the results."""
+    """Decode puzzles with known answers, by each method and crowd size, and save the results."""
+    if whole and grids:
+        raise typer.BadParameter("give --all or --grids, not both.")
     from bskywordle.cli.views.backtest import show_backtests
     from bskywordle.jobs import backtest as job
 
@@ -68,7 +75,7 @@ def backtest(
         puzzles=chosen_puzzles(target, timezone),
         files=files,
         answers=answers,
-        grids=grids,
+        grids="all" if whole else grids,
         method=methods,
         crowds=crowds,
         model=models or [],
@@ -78,6 +85,7 @@ def backtest(
         save=True,
     )
     if as_json:
-        print_json(list(map(asdict, reports)) if reports[1:] else asdict(reports[0]))
+        printed = [report.printable() for report in reports]
+        print_json(printed if reports[1:] else printed[0])
     else:
         show_backtests(reports)

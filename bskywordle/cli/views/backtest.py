@@ -8,9 +8,10 @@ from rich.text import Text
 
 from bskywordle.cli.output import console, table
 from bskywordle.cli.terminal import printable
+from bskywordle.game.calendar import is_live, puzzle_date
 from bskywordle.models.evaluation.metrics import Backtest, Score
 from bskywordle.models.evaluation.trials import STORE
-from bskywordle.phrases import percent
+from bskywordle.phrases import counted, percent
 
 _MAX_MISSES = 8
 
@@ -35,14 +36,52 @@ def _show_backtest(report: Backtest) -> None:
         label = ": simulated or reconstructed grids, not real accuracy" if simulated else ""
         screen.print(Text(f"\n{name}{label}", "bold magenta" if simulated else "bold"))
         screen.print(_scores_table(scores))
+        if report.whole:
+            screen.print("Each puzzle's whole crowd was decoded. Grids is the median.")
         if misses := _misses_table(scores):
             screen.print("", misses)
+        if len({score.method for score in scores}) == 2:
+            _show_pair(report, source, simulated)
     screen.print()
     if report.trained_on:
         screen.print(
             f"* The model was trained on {len(report.trained_on):,} of these puzzles, which "
             "flatters it. Unseen is its accuracy on the others.\n"
         )
+
+
+def _show_pair(report: Backtest, source: str, simulated: bool) -> None:
+    """How two methods differ on one source's crowds, and where."""
+    found = [
+        one for one in report.differences if (one.source, one.simulated) == (source, simulated)
+    ]
+    method, against = found[0].method, found[0].against
+    headings = "Grids", "Won", "Lost", "Accuracy", "Interval", "Log loss", "Verdict"
+    figures = table(*headings, left=0, title=f"{method} against {against}")
+    for one in found:
+        figures.add_row(
+            *(f"{count:,}" for count in (one.grids, one.won, one.lost)),
+            f"{one.accuracy.difference:+.1%}" if one.accuracy else "-",
+            one.accuracy.interval(".1%") if one.accuracy else "-",
+            f"{one.log_loss.difference:+.3f}" if one.log_loss else "-",
+            one.verdict.replace("_", " "),
+        )
+    crowds = [
+        one
+        for one in report.crowds
+        if (one.source, one.simulated) == (source, simulated) and not is_live(one.puzzle)
+    ]
+    if not (disputed := [one for one in crowds if one.disputed]):
+        console().print("", figures, "", "They chose the same word for each past crowd.")
+        return
+    shown = disputed if report.whole else disputed[-_MAX_MISSES:]
+    more = " (--json lists all)" * (shown != disputed)
+    title = f"They differ on {len(disputed):,} of {counted(len(crowds), 'past crowd')}{more}"
+    days = table("Puzzle", "Date", "Answer", method, against, "Grids", left=5, title=title)
+    for crowd in shown:
+        words = [(word or "-").upper() for word in (crowd.answer, *crowd.choices.values())]
+        days.add_row(str(crowd.puzzle), str(puzzle_date(crowd.puzzle)), *words, f"{crowd.grids:,}")
+    console().print("", figures, "", days)
 
 
 def _scores_table(scores: Sequence[Score]) -> Table:
@@ -76,7 +115,7 @@ def _misses_table(scores: Sequence[Score]) -> Table | None:
         result.add_row(
             f"{miss.puzzle}{'*' * miss.trained_on}",
             miss.answer.upper(),
-            miss.chosen.upper(),
+            (miss.chosen or "-").upper(),
             percent(miss.probability),
             f"{grids:,}",
         )

@@ -29,6 +29,7 @@ def card_report(card: ModelCard, current: str) -> dict[str, Any]:
         "params": card.params,
         "features": card.features,
         "comparison": card.comparison,
+        "effects": card.effects,
     }
 
 
@@ -55,6 +56,8 @@ def show_training(training: "Training") -> None:
         f"Trained {new} on {counted(len(numbers), 'puzzle')}, {numbers[0]} to {numbers[-1]}."
     )
     show_comparison(training.comparison)
+    for effect in training.effects:
+        console().print(effect.conclusion)
     old = printable(training.comparison.old.version)
     if training.made_current:
         console().print(f"{new} is now current. To go back: bskywordle models use {old}")

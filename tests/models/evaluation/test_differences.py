@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bskywordle.models.evaluation.comparison import Difference, paired_difference, verdict_of
+from bskywordle.models.evaluation.differences import Difference, paired_difference, verdict_of
 
 
 def test_the_interval_is_close_to_students():
