@@ -26,9 +26,12 @@ def within(old, new):
 
 
 @pytest.mark.parametrize(
-    # Listing the JSON keys runs every report, a training included.
+    # These two run every report, a training included, and draw every page.
     "kind",
-    [pytest.param(kind, marks=[pytest.mark.slow] * (kind == "json")) for kind in KINDS],
+    [
+        pytest.param(kind, marks=[pytest.mark.slow] * (kind in ("json", "queries")))
+        for kind in KINDS
+    ],
 )
 def test_no_public_name_is_lost(kind):
     assert pinned()[kind]
