@@ -26,6 +26,7 @@ from bskywordle.cli.commands import (
     players,
     prune,
     publish,
+    report,
     review,
     simulate,
     solve,
@@ -78,7 +79,14 @@ def _root(
 
 # The panels of `--help`, in order. A command's module has its function and its EXAMPLES.
 _COMMANDS: dict[str, list[Callable[..., None] | typer.Typer]] = {
-    "Solve": [solve.solve, demo.demo, dashboard.dashboard, publish.publish, announce.announce],
+    "Solve": [
+        solve.solve,
+        report.report,
+        demo.demo,
+        dashboard.dashboard,
+        publish.publish,
+        announce.announce,
+    ],
     "Play": [assist.assist, review.review, simulate.simulate, openers.openers, players.players],
     "Models": [backtest.backtest, train.train, models.models],
     "Store": [
