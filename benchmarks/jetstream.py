@@ -27,8 +27,8 @@ from benchmarks.measure import report
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words
-from bskywordle.jobs.collect.jetstream import follow
-from bskywordle.jobs.collect.tally import Tally
+from bskywordle.jobs.collect.jetstream import JetstreamReader
+from bskywordle.jobs.collect.reader import Tally
 from bskywordle.jobs.options import Budget, Source
 from bskywordle.store import open_store
 
@@ -112,7 +112,7 @@ def main() -> None:
     tally = Tally(Source.JETSTREAM)
     with tempfile.TemporaryDirectory() as home, open_store(Path(home)) as store:
         start, cpu_start = time.perf_counter(), time.process_time()
-        follow(store, Budget(math.inf, (size - 1) / 1e6), tally)
+        JetstreamReader(store, Budget(math.inf, (size - 1) / 1e6)).follow(tally)
         seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     server.kill()
     if (tally.posts_read, tally.added.total()) != (POSTS, POSTS // POSTS_PER_SHARE):

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from bskywordle.errors import InputError, LoginError
 
 STREAM_RETENTION = timedelta(hours=36)
-REPLAY_WINDOW = STREAM_RETENTION
 HOW_TO_LOG_IN = (
     "Create an app password at https://bsky.app/settings/app-passwords, "
     "then set BSKYWORDLE_HANDLE and BSKYWORDLE_APP_PASSWORD."

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bskywordle.jobs.options import MAX_MEGABYTES, MAX_POSTS, MAX_SECONDS, Source
+from bskywordle.jobs.options import MAX_MEGABYTES, MAX_POSTS, MAX_SECONDS, SOURCE_HELP, Source
 
 COLLECTING = "Collecting"
 PUZZLES = "[N | N-M | DATE]"
@@ -56,8 +56,7 @@ SourceOption = Annotated[
     Source,
     typer.Option(
         "--source",
-        help="jetstream needs no account but holds only 36 hours. search needs BSKYWORDLE_HANDLE "
-        "and BSKYWORDLE_APP_PASSWORD. auto tries jetstream and then search.",
+        help=SOURCE_HELP,
         rich_help_panel=COLLECTING,
     ),
 ]
@@ -65,7 +64,7 @@ ReadAll = Annotated[
     bool,
     typer.Option(
         "--all",
-        help="Read the puzzle's whole window, which is over 1 GB on Jetstream.",
+        help="Read all that the sources have of the puzzle: over 1 GB on Jetstream.",
         rich_help_panel=COLLECTING,
     ),
 ]
@@ -75,7 +74,7 @@ MaxSeconds = Annotated[
         "--max-seconds",
         min=0,
         callback=finite,
-        help="Stop reading Jetstream after this long.",
+        help="Stop reading feeds or Jetstream after this long.",
         show_default=str(MAX_SECONDS),
         rich_help_panel=COLLECTING,
     ),
@@ -86,7 +85,7 @@ MaxMegabytes = Annotated[
         "--max-mb",
         min=0,
         callback=finite,
-        help="Stop reading Jetstream after this many megabytes.",
+        help="Stop reading feeds or Jetstream after this many megabytes.",
         show_default=str(MAX_MEGABYTES),
         rich_help_panel=COLLECTING,
     ),

@@ -1,7 +1,7 @@
 """The user's choices for a collection. Light enough for `--help`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 MIN_GRIDS = 50
@@ -14,17 +14,27 @@ PAUSE_SECONDS = 0.25
 
 class Source(StrEnum):
     AUTO = "auto"
-    SEARCH = "search"
+    REGULARS = "regulars"
     JETSTREAM = "jetstream"
+    SEARCH = "search"
+
+
+SOURCE_HELP = (
+    "regulars reads the feeds of players met before. jetstream holds every post of the last 36 "
+    "hours. search needs BSKYWORDLE_HANDLE and BSKYWORDLE_APP_PASSWORD. auto tries them in that "
+    "order."
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """The most to spend on one puzzle: time and traffic on Jetstream, posts on search."""
+    """The most that a source may spend on one puzzle: posts on search, or else time and traffic."""
 
     seconds: float = MAX_SECONDS
     megabytes: float = MAX_MEGABYTES
     posts: int | None = MAX_POSTS
+    read_all: bool = field(default=False, repr=False)
+    """Whether to go on when there are enough grids."""
 
     @classmethod
     def chosen(
@@ -36,4 +46,5 @@ class Budget:
             rest.seconds if seconds is None else seconds,
             rest.megabytes if megabytes is None else megabytes,
             rest.posts if posts is None else posts,
+            read_all,
         )

@@ -17,10 +17,16 @@ from bskywordle.store.database import Store, transaction
 def remove_shares(store: Store, names: Iterable[str]) -> int:
     """Remove the shares that have any of these post URIs or account tokens, and count them."""
     with transaction(store):
-        return store.executemany(
+        removed = store.executemany(
             "DELETE FROM shares WHERE uri = :name OR account = :name",
             ({"name": name} for name in names),
         ).rowcount
+        if removed:
+            store.execute(
+                "DELETE FROM feeds WHERE NOT private"
+                " AND NOT EXISTS (SELECT 1 FROM shares WHERE shares.account = feeds.account)"
+            )
+    return removed
 
 
 def remove_deleted(store: Store, deleted: Mapping[str, datetime]) -> int:

@@ -64,13 +64,13 @@ def test_it_carries_on_past_failures(run_range, pds, command):
     assert report["empty"] == [1573]
 
 
-def test_an_empty_day_is_no_failure_and_no_gap(cli, pds):
+def test_an_empty_day_is_no_failure_and_is_remembered(cli, pds):
     del pds.posts[3:9]
     done = cli("solve", "1570-1574", *QUICK)
     assert "3 puzzles done, 2 empty.\nEmpty, with no shares: puzzles 1571-1572." in done.stdout
     assert "Warning" not in done.stderr
     status = json.loads(cli("status", "--json").stdout)
-    assert (status["empty_days"], status["gaps"][0]) == ([1571, 1572], 1575)
+    assert status["empty_days"] == [1571, 1572]
 
 
 def test_a_day_cut_short_by_a_limit_is_not_called_empty(run_range, pds):

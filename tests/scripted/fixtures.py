@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.scripted.stream import Jetstream
-from tests.scripted.web import HANDLE, PASSWORD, Nyt, Pds
+from tests.scripted.web import HANDLE, PASSWORD, AppView, Nyt, Pds
 
 
 @pytest.fixture
@@ -18,6 +18,14 @@ def pds(monkeypatch):
         monkeypatch.setenv("BSKYWORDLE_SERVICE_URL", server.url)
         monkeypatch.setenv("BSKYWORDLE_HANDLE", HANDLE)
         monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", PASSWORD)
+        yield server
+
+
+@pytest.fixture
+def appview(monkeypatch):
+    monkeypatch.setattr("bskywordle.collectors.bluesky.xrpc.REQUESTS_PER_SECOND", 1e6)
+    with closing(AppView()) as server:
+        monkeypatch.setenv("BSKYWORDLE_APPVIEW_URL", server.url)
         yield server
 
 
@@ -44,7 +52,7 @@ def time_runs_out(monkeypatch):
         clock = SimpleNamespace(
             monotonic=lambda: 1e6 if condition() or time.monotonic() > deadline else 0
         )
-        monkeypatch.setattr("bskywordle.jobs.collect.jetstream.time", clock)
+        monkeypatch.setattr("bskywordle.jobs.collect.reader.time", clock)
 
     return when
 

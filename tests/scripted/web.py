@@ -1,10 +1,11 @@
-"""A PDS with search and posting, and the NYT endpoint."""
+"""A PDS with search and posting, a public AppView with feeds, and the NYT endpoint."""
 
 import base64
 import json
 import threading
 import time
-from collections import defaultdict, deque
+from bisect import insort
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -147,8 +148,10 @@ class Pds(WebServer):
         ("refreshSession", "refresh"),
         ("searchPosts", "search"),
         ("getPosts", "get_posts"),
+        ("getAuthorFeed", "feed"),
         ("getRecord", "get_record"),
         ("createRecord", "create_record"),
+        ("uploadBlob", "upload_blob"),
     )
 
     def __init__(self):
@@ -190,6 +193,9 @@ class Pds(WebServer):
             self._offsets[cursor] = end
         return page(hits[start:end], cursor)
 
+    def feed(self, call):
+        return error(401, "AuthMissing")
+
     def get_posts(self, call):
         if len(call.query["uris"]) > 25:
             return error(400, "InvalidRequest")
@@ -209,6 +215,11 @@ class Pds(WebServer):
         self.records[sent["rkey"]] = sent["record"]
         return Reply(body=_reference(sent["rkey"]))
 
+    def upload_blob(self, call):
+        link = {"$link": "bafkreibme22gw2h7y2h7tg2fhqotaqjucnbc24deqo72b6mkl2egezxhvy"}
+        blob = {"$type": "blob", "ref": link, "mimeType": "image/png", "size": len(call.body)}
+        return Reply(body={"blob": blob})
+
     def _session(self):
         access, refresh = self._token(self.access_seconds), self._token(90 * 86400)
         identity = {"handle": HANDLE, "did": DID} | self.session_extras
@@ -221,6 +232,58 @@ class Pds(WebServer):
         token = ".".join(part.decode().rstrip("=") for part in encoded)
         self.tokens.add(token)
         return token
+
+
+class AppView(WebServer):
+    """Feeds, newest first. A cursor holds between runs, and after new posts, as the real one's."""
+
+    def __init__(self):
+        super().__init__()
+        self.feeds = defaultdict(list)
+        """By DID: (time, item), newest first."""
+        self.gone, self.private = set(), set()
+        self.served = Counter()
+        """How often each post was sent in a feed."""
+
+    @property
+    def asked(self):
+        return [call.param("actor") for call in self.calls["feed"]]
+
+    def post(self, posts):
+        for post in posts:
+            self._add(post.did, post.at, {"post": view(post)})
+
+    def repost(self, did, post, at):
+        reason = {"$type": "app.bsky.feed.defs#reasonRepost", "indexedAt": stamp(at)}
+        self._add(did, at, {"post": view(post), "reason": reason | {"by": {"did": did}}})
+
+    def _add(self, did, at, item):
+        insort(self.feeds[did], (at.timestamp(), item), key=lambda entry: -entry[0])
+
+    def method_of(self, call):
+        return "feed" if call.path.endswith("getAuthorFeed") else "get_posts"
+
+    def feed(self, call):
+        if (did := call.param("actor")) in self.gone:
+            return error(400, "InvalidRequest", "Profile not found")
+        before, limit = float(call.param("cursor", "at inf")[3:]), int(call.param("limit"))
+        if not 0 < limit <= 100:
+            return error(400, "InvalidRequest", "limit must be from 1 to 100")
+        rest = [entry for entry in self.feeds[did] if entry[0] < before]
+        items = [item for _, item in rest[:limit]]
+        self.served.update(item["post"]["uri"] for item in items)
+        for item in items:
+            for profile in (item["post"]["author"], item.get("reason", {}).get("by", {})):
+                if profile.get("did") in self.private:
+                    profile["labels"] = [{"src": profile["did"], "val": "!no-unauthenticated"}]
+        cursor = {"cursor": f"at {rest[limit - 1][0]}"} if len(rest) > limit else {}
+        return Reply(body={"feed": items} | cursor)
+
+    def get_posts(self, call):
+        uris = set(call.query["uris"])
+        dids = {uri.split("/")[2] for uri in uris} - self.gone
+        posts = {item["post"]["uri"]: item["post"] for did in dids for _, item in self.feeds[did]}
+        return Reply(body={"posts": [posts[uri] for uri in uris if uri in posts]})
 
 
 def _reference(rkey):

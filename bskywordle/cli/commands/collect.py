@@ -15,7 +15,7 @@ EXAMPLES = """Examples:
 
 bskywordle collect --all
 
-bskywordle collect 1500-1575 --source search
+bskywordle collect 1500-1575 --source regulars
 
 bskywordle collect --follow"""
 
@@ -41,7 +41,7 @@ def collect(
     budget = Budget.chosen(max_seconds, max_megabytes, max_posts, read_all or follow)
     if not follow:
         _collect(target, timezone, source, budget, as_json)
-    elif target or source is Source.SEARCH:
+    elif target or source not in (Source.AUTO, Source.JETSTREAM):
         raise typer.BadParameter(
             "--follow takes every puzzle from Jetstream. Leave out the puzzle and --source."
         )
@@ -81,15 +81,15 @@ def _terminate(number: int, frame: object) -> NoReturn:
 
 
 def _follow(budget: Budget, as_json: bool) -> None:
-    from bskywordle.jobs.collect.jetstream import follow
-    from bskywordle.jobs.collect.tally import Stop, Tally
+    from bskywordle.jobs.collect.jetstream import JetstreamReader
+    from bskywordle.jobs.collect.reader import Stop, Tally
     from bskywordle.store import open_store
 
     tally, code = Tally(Source.JETSTREAM), ExitCode.OK
     before = signal.signal(signal.SIGTERM, _terminate)
     try:
         with open_store() as store:
-            follow(store, budget, tally)
+            JetstreamReader(store, budget).follow(tally)
     except KeyboardInterrupt as interrupt:
         tally.stopped = Stop.SIGNAL
         code = ExitCode.OK if isinstance(interrupt, _Terminated) else ExitCode.INTERRUPTED

@@ -1,125 +1,124 @@
-"""Choosing a source, and collecting one puzzle's shares from it into the store."""
+"""The table of sources, and collecting a puzzle's shares from as many of them as it takes."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import ExitStack
-from datetime import UTC, datetime
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from bskywordle.collectors.config import HOW_TO_LOG_IN, find_login
-from bskywordle.errors import EmptyDayError, LoginError, NoDataError, ServiceError
+from bskywordle.errors import BskywordleError, EmptyDayError, LoginError, NoDataError, ServiceError
 from bskywordle.game.calendar import is_live
-from bskywordle.jobs.collect.read_spans import replayable
-from bskywordle.jobs.collect.tally import Stop, Tally, keep
-from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
+from bskywordle.jobs.collect.jetstream import JetstreamReader
+from bskywordle.jobs.collect.reader import Judge, Reader, Tally
+from bskywordle.jobs.collect.regulars import RegularsReader
+from bskywordle.jobs.collect.search import SearchReader
+from bskywordle.jobs.options import Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
 from bskywordle.phrases import counted
-from bskywordle.progress import activity, notify
+from bskywordle.progress import notify
 from bskywordle.store import Store
 from bskywordle.store.bookmarks import save_empty_day
-from bskywordle.store.shares import real_crowd_size
+from bskywordle.store.feeds import regular_count
 
-if TYPE_CHECKING:
-    from bskywordle.collectors.bluesky.client import Connection
-
-IsCertain = Callable[[], bool]
+READERS: dict[Source, type[Reader]] = {
+    Source.REGULARS: RegularsReader,
+    Source.JETSTREAM: JetstreamReader,
+    Source.SEARCH: SearchReader,
+}
+"""In the order in which `auto` tries them."""
 
 
 class Collector(ExitStack):
-    """The sources of one run, so that many puzzles share a login. Each loads on first use."""
+    """The sources of one run, so that many puzzles share a login and one pass over each feed."""
 
     def __init__(self, store: Store, source: Source, budget: Budget) -> None:
         super().__init__()
-        self._store, self._source, self._budget = store, source, budget
-        self._login = None if source is Source.JETSTREAM else find_login()
-        if source is Source.SEARCH and not self._login:
+        self._store, self._budget = store, budget
+        chosen = [each for each in READERS if source in (each, Source.AUTO)]
+        if Source.SEARCH in chosen and not find_login():
+            chosen.remove(Source.SEARCH)
+        if not chosen:
             raise LoginError(f"Search needs a login. {HOW_TO_LOG_IN}")
-
-    @property
-    def name(self) -> str:
+        self._readers = {each: self.enter_context(READERS[each](store, budget)) for each in chosen}
+        self._outages: dict[Source, BskywordleError] = {}
+        self._added: Counter[int] = Counter()
+        self.name = f"{chosen[-1]} {budget}"
         """The choices, as they stand in the name of a range's bookmark."""
-        return f"{Source.SEARCH if self._login else Source.JETSTREAM} {self._budget}"
 
     def can_reach(self, puzzle: int) -> bool:
-        return bool(self._login) or self._replays(puzzle)
+        return any(reader.can_reach(puzzle) for reader in self._readers.values())
 
-    def collect(self, puzzle: int, is_certain: IsCertain | None = None) -> Tally:
-        """Store the puzzle's shares as they arrive. An outage ends up in the tally's `error`."""
-        if not self.can_reach(puzzle):
+    def expect(self, puzzles: Iterable[int]) -> None:
+        """Say which puzzles will be asked for, so that a source can read for them all at once."""
+        expected = set(puzzles)
+        for reader in self._readers.values():
+            reader.expected = expected
+
+    def collect(self, judge: Judge) -> Tally:
+        """Store the shares of the judge's puzzle. An outage ends up in the tally's `error`."""
+        puzzle, tally = judge.puzzle, None
+        sources = [source for source, reader in self._readers.items() if reader.can_reach(puzzle)]
+        for source in sources:
+            if len(sources) == 1 or self._readers[source].is_needed(judge, tally):
+                if tally and tally.error and source not in self._outages:
+                    notify(f"{tally.error} Trying {source} instead.")
+                latest = self._read(source, judge, has_stand_in=source is not sources[-1])
+                tally = self._combined(tally, latest, judge) if tally else latest
+        if tally is None:
             raise NoDataError(
-                f"Puzzle {puzzle} is older than the 36 hours that Jetstream replays, so it takes "
+                f"Puzzle {puzzle} is too old for {' and '.join(self._readers)}, so it takes "
                 f"search, which needs a login. {HOW_TO_LOG_IN}"
             )
-        source = Source.JETSTREAM if self._replays(puzzle) else Source.SEARCH
-        tally = self._read(source, puzzle, is_certain)
-        if source is Source.JETSTREAM and self._login and self._search_may_help(puzzle, tally):
-            tally = self._search_instead(puzzle, tally)
-        if not real_crowd_size(self._store, puzzle):
+        self._added += tally.added
+        if not judge.crowd_size:
             raise tally.error or self._no_shares(puzzle, tally)
         return tally
 
     def collect_and_report(self, puzzle: int) -> Report:
-        tally = self.collect(puzzle)
+        tally = self.collect(judge := Judge(self._store, puzzle))
         if tally.error:
             raise tally.error
-        stored = real_crowd_size(self._store, puzzle)
-        return {"puzzle": puzzle, "shares": stored, "new": tally.added[puzzle]} | tally.report()
+        counts = {"puzzle": puzzle, "shares": judge.crowd_size, "new": self._added[puzzle]}
+        return counts | tally.report()
 
-    def _replays(self, puzzle: int) -> bool:
-        return self._source is not Source.SEARCH and bool(replayable(puzzle, datetime.now(UTC)))
-
-    def _search_may_help(self, puzzle: int, replayed: Tally) -> bool:
-        # Of a puzzle that is no longer live, Jetstream holds only the last hours.
-        enough = 1 if is_live(puzzle) or replayed.stopped is not Stop.END else MIN_GRIDS
-        return bool(replayed.error) or real_crowd_size(self._store, puzzle) < enough
-
-    def _search_instead(self, puzzle: int, replayed: Tally) -> Tally:
-        notify(f"{replayed.error or 'Jetstream has too few shares.'} Trying search instead.")
+    def _read(self, source: Source, judge: Judge, has_stand_in: bool) -> Tally:
+        """A source that has failed in this run is not waited for again, if another can stand in."""
+        tally = Tally(source, error=self._outages.get(source) if has_stand_in else None)
+        if tally.error:
+            return tally
         try:
-            tally = self._read(Source.SEARCH, puzzle)
-        except LoginError as error:
-            tally = Tally(Source.SEARCH, error=error)
-        tally.added += replayed.added
-        if tally.error and replayed.error:
-            tally.error = type(tally.error)(f"Both sources failed. {replayed.error} {tally.error}")
-        return tally
-
-    def _read(self, source: Source, puzzle: int, is_certain: IsCertain | None = None) -> Tally:
-        tally = Tally(source)
-        try:
-            if source is Source.SEARCH:
-                self._search(puzzle, tally)
-            else:
-                from bskywordle.jobs.collect.jetstream import replay
-
-                replay(self._store, puzzle, self._budget, tally, is_certain)
-        except ServiceError as error:
-            tally.error = error
+            self._readers[source].read(judge, tally)
+        except (ServiceError, LoginError) as error:
+            if isinstance(error, LoginError) and len(self._readers) == 1:
+                raise
+            tally.error = self._outages[source] = error
         else:
-            notify(tally.summary())
+            if tally.posts_read:
+                notify(tally.summary())
         return tally
 
-    def _search(self, puzzle: int, tally: Tally) -> None:
-        from bskywordle.collectors.bluesky.search import search_shares
-
-        with activity(f"Searching Bluesky for puzzle {puzzle}", announce=True) as show:
-            for page in search_shares(self._connection, puzzle, self._budget.posts):
-                keep(self._store, page, tally)
-                show(tally.so_far())
-        if tally.posts_read == self._budget.posts:
-            tally.stopped = Stop.POSTS
-
-    @cached_property
-    def _connection(self) -> "Connection":
-        from bskywordle.collectors.bluesky.client import connect
-
-        return self.enter_context(connect(self._login))  # type: ignore[arg-type]
+    def _combined(self, before: Tally, latest: Tally, judge: Judge) -> Tally:
+        """The latest source's tally, with the counts and the shortcomings of those before it."""
+        latest.add_counts(before)
+        if latest.error and before.error:
+            latest.error = type(latest.error)(f"{before.error} {latest.error}")
+        elif not self._readers[latest.source].has_all_of(judge.puzzle):
+            latest.error = latest.error or before.error
+            latest.stopped = latest.stopped if latest.cut_short else before.stopped
+        if latest.error and not (before.error or self._budget.read_all) and judge.is_sure():
+            notify(f"{latest.error} The result does not need it.")
+            latest.error = None
+        return latest
 
     def _no_shares(self, puzzle: int, tally: Tally) -> NoDataError:
         found = f"Found no shares of puzzle {puzzle} in {counted(tally.posts_read, 'post')}."
-        if tally.stopped in (Stop.SECONDS, Stop.MEGABYTES, Stop.POSTS):
+        if tally.cut_short:
             return NoDataError(f"{found} Add --all to read past the limit.")
-        if tally.source is Source.JETSTREAM:
+        if tally.source is Source.REGULARS and not regular_count(self._store):
+            return NoDataError(
+                f"No regulars are known whose feeds could give puzzle {puzzle}. Run `bskywordle "
+                f"solve` to meet some, or log in to search. {HOW_TO_LOG_IN}"
+            )
+        if tally.source is not Source.SEARCH:
             return EmptyDayError(f"{found} Try again later, or log in to search. {HOW_TO_LOG_IN}")
         if not is_live(puzzle):
             save_empty_day(self._store, puzzle)
@@ -129,4 +128,5 @@ class Collector(ExitStack):
 def collect_range(store: Store, puzzles: range, source: Source, budget: Budget) -> RangeRun:
     """Collect each puzzle's shares, and solve none."""
     with Collector(store, source, budget) as collector:
+        collector.expect(puzzles)
         return run_range(store, puzzles, collector.collect_and_report, f"collect {collector.name}")

@@ -5,23 +5,29 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from bskywordle.collectors.config import REPLAY_WINDOW
+from bskywordle.collectors.config import STREAM_RETENTION
 from bskywordle.errors import BskywordleError, EmptyDayError, NoDataError
 from bskywordle.game.calendar import is_live
 from bskywordle.jobs.answers import Checker
 from bskywordle.jobs.collect.run import Collector
-from bskywordle.jobs.collect.tally import Stop
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
 from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puzzles
-from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, load_decoder, solve_day
+from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, solve_day
 from bskywordle.jobs.solve.early_stop import EarlyStop
 from bskywordle.jobs.solve.from_files import FileCrowds
 from bskywordle.jobs.solve.report import outcome_report
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, warn
 from bskywordle.store import Store
-from bskywordle.store.shares import add_shares, crowd_sizes, load_crowd, stored_crowd
+from bskywordle.store.answers import answers_before
+from bskywordle.store.shares import (
+    add_shares,
+    crowd_sizes,
+    load_crowd,
+    real_crowd_size,
+    stored_crowd,
+)
 from bskywordle.store.solves import (
     Solve,
     current_solve,
@@ -32,6 +38,7 @@ from bskywordle.store.solves import (
 )
 
 _MAX_COLLECTED_DAYS_PER_CATCH_UP = 30
+_DAYS_OF_HABITS = 30
 _PATIENCE = timedelta(days=7)
 """How long a provisional solve waits for a source that reaches any day."""
 
@@ -82,6 +89,9 @@ class Solver:
         self.outages: dict[int, BskywordleError] = {}
         """The failures that left a solve of this run provisional."""
         self.unfinished = self._reachable_unfinished_days()
+        self._to_solve = {day for day in (*plan.puzzles, *self.unfinished) if not self._skips(day)}
+        if collector:
+            collector.expect(self._to_solve)
 
     def solve(self, puzzle: int) -> Outcome:
         return self._solve(self._gather(puzzle))
@@ -94,7 +104,7 @@ class Solver:
             [*puzzles, *self.unfinished],
             self._solve_and_report,
             self._bookmark_name(),
-            lambda puzzle: self._plan.skip_solved and self._is_solved(puzzle),
+            lambda puzzle: puzzle not in self._to_solve,
             self.outages,
         )
         # Today's puzzle must have shares on Bluesky, and some day must in a file or the store.
@@ -135,7 +145,9 @@ class Solver:
         flags = " no-habits" * (not plan.decoding.habits) + " replace" * plan.replace
         return f"solve {source} {plan.decoding}{flags}" + f" of {plan.group}" * bool(plan.group)
 
-    def _is_solved(self, puzzle: int) -> bool:
+    def _skips(self, puzzle: int) -> bool:
+        if not self._plan.skip_solved:
+            return False
         solve = record_solve(self._store, puzzle, group=self._plan.group)
         return solve is not None and not self._plan.falls_short(solve.probability)
 
@@ -167,7 +179,7 @@ class Solver:
             return timedelta()
         a_week_older = day.shares[0].puzzle - _PATIENCE.days
         lasting = self._collector and self._collector.can_reach(a_week_older)
-        return _PATIENCE if lasting else REPLAY_WINDOW
+        return _PATIENCE if lasting else STREAM_RETENTION
 
     def _gather(self, puzzle: int) -> Day:
         if self._plan.files is not None:
@@ -201,14 +213,20 @@ class Solver:
             stored = counted(len(shares), "share")
             notify(f"No source reaches puzzle {puzzle}. Solving from the store's {stored}.")
             return Day(shares)
-        if collector.can_reach(puzzle) and not self.solves:
-            load_decoder(plan.decoding)  # Now, since Jetstream drops a client that stalls for 5 s.
         early_stop = EarlyStop(
             store, puzzle, plan.decoding, plan.min_grids, plan.min_probability, plan.spoilers
         )
-        tally = collector.collect(puzzle, early_stop.is_certain)
+        tally = collector.collect(early_stop)
         shares = load_crowd(store, puzzle)
         if tally.error:
             warn(f"{tally.error} Solving from the {counted(len(shares), 'share')} in the store.")
-        cut_short = bool(tally.error) or tally.stopped not in (Stop.END, Stop.QUIET)
-        return Day(shares, tally.rejected_for(puzzle), cut_short=cut_short, outage=tally.error)
+        if self._checker and plan.decoding.habits:
+            self._checker.learn(self._days_that_teach_habits(puzzle))
+        rejected = tally.rejected_for(puzzle)
+        return Day(shares, rejected, cut_short=tally.cut_short, outage=tally.error)
+
+    def _days_that_teach_habits(self, puzzle: int) -> list[int]:
+        """The last days that have shares and no answer. One to be solved is checked afterwards."""
+        days = set(range(puzzle - _DAYS_OF_HABITS, puzzle)).difference(self._to_solve)
+        days.difference_update(answers_before(self._store, puzzle))
+        return [day for day in sorted(days, reverse=True) if real_crowd_size(self._store, day)]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bskywordle.jobs.collect import jetstream as streaming
-from bskywordle.jobs.collect.tally import Tally
+from bskywordle.jobs.collect.reader import Tally
 from bskywordle.jobs.options import Budget, Source
 from bskywordle.store.bookmarks import load_bookmark, save_bookmark
 from bskywordle.store.shares import crowd_sizes, load_records
@@ -19,6 +19,7 @@ from tests.scripted.waiting import eventually
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
+SEARCH = ("--source", "search")
 slow = pytest.mark.slow
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -48,12 +49,12 @@ def streamed(jetstream):
 def test_a_killed_search_keeps_its_pages(pds, start, cli, store):
     pds.posts = shares(OLD_PUZZLE, 350)
     pds.script["search"] += [pds.search, pds.search, pds.hang]
-    job = start("collect", OLD_PUZZLE)
+    job = start("collect", OLD_PUZZLE, *SEARCH)
     eventually(lambda: len(pds.calls["search"]) == 3)
     job.kill()
     job.wait()
     assert len(stored(store)) == 200
-    assert json.loads(cli("collect", OLD_PUZZLE, "--json").stdout)["new"] == 150
+    assert json.loads(cli("collect", OLD_PUZZLE, *SEARCH, "--json").stdout)["new"] == 150
     assert stored(store) == uris(pds.posts)
 
 
@@ -70,13 +71,16 @@ def test_a_killed_range_resumes(pds, nyt, start, cli, store):
 
 
 @slow
-def test_a_killed_replay_goes_on_where_it_was(jetstream, streamed, start, cli, store):
+def test_a_killed_stream_goes_on_where_it_was(jetstream, streamed, start, cli, store):
     jetstream.endings.append((120, stream.stall))
     job = start("collect", live_puzzle())
     eventually(lambda: len(stored(store)) == 120)
     job.kill()
     job.wait()
-    assert json.loads(cli("collect", live_puzzle(), "--json").stdout)["new"] == 180
+    assert (
+        json.loads(cli("collect", live_puzzle(), "--source", "jetstream", "--json").stdout)["new"]
+        == 180
+    )
     assert round(streamed[119].at.timestamp() * 1e6) in jetstream.cursors[1:]
     assert stored(store) == uris(streamed)
 
@@ -119,7 +123,7 @@ def test_a_failed_write_does_not_move_the_cursor(streamed, store, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(streaming, "mark_read", fail_after_the_shares)
         with pytest.raises(OSError, match="disk full"):
-            streaming.follow(store, Budget(), Tally(Source.JETSTREAM))
+            streaming.JetstreamReader(store, Budget()).follow(Tally(Source.JETSTREAM))
     assert stored(store) == []
     assert (load_bookmark(store, "jetstream_follow") or {}).get("seq") is None
 
@@ -165,7 +169,7 @@ def test_jobs_at_once_on_both_sources(pds, jetstream, streamed, start, home):
 @slow
 def test_two_first_solves_at_once(pds, nyt, start, home):
     pds.posts, nyt.words = shares(OLD_PUZZLE, 250), {OLD_PUZZLE: "crane"}
-    jobs = [start("solve", OLD_PUZZLE, "--json") for _ in range(2)]
+    jobs = [start("solve", OLD_PUZZLE, *SEARCH, "--json") for _ in range(2)]
     reports = [finish(job) for job in jobs]
     assert [(report["grids_used"], report["true_answer"]) for report in reports] == [
         (250, "crane")

@@ -12,7 +12,7 @@ from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.models.decoding import decode
 from bskywordle.store import open_store
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.store.solves import record_solve
+from bskywordle.store.solves import current_solve, record_solve
 from tests.jobs.solve.crowds import drawn
 from tests.scripted import stream
 from tests.scripted.posts import OLD_PUZZLE, Post, ago, crowd, live_puzzle, posted, shares
@@ -21,7 +21,7 @@ from tests.scripted.web import Reply, error
 pytest_plugins = ["tests.scripted.fixtures"]
 
 ANSWER = "crane"
-QUICK = ("--method", "score")
+QUICK, STREAM = ("--method", "score"), ("--source", "jetstream")
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ class TestSearch:
     def test_a_rerun_adds_only_the_new_posts(self, solve, pds, nyt):
         solve(OLD_PUZZLE, *QUICK)
         pds.posts += crowd(OLD_PUZZLE, ANSWER, 15, seed=2)
-        report = solve(OLD_PUZZLE, *QUICK)
+        report = solve(OLD_PUZZLE, *QUICK, "--source", "search")
         assert (report["grids_used"], report["rejected"]) == (135, {})
         assert (len(pds.calls["login"]), nyt.asked) == (1, [OLD_PUZZLE])
 
@@ -83,9 +83,10 @@ class TestSearch:
 
     def test_an_outage_half_way_keeps_the_pages_that_came(self, cli, pds, store):
         pds.script["search"] += [pds.search, *[error(500)] * 6]
-        done = cli("solve", OLD_PUZZLE, *QUICK)
+        done = cli("solve", OLD_PUZZLE, *QUICK, code=6)
         assert "Solving from the 100 shares in the store" in done.stderr
-        assert record_solve(store, OLD_PUZZLE).grids_used == 100
+        solve = current_solve(store, OLD_PUZZLE)
+        assert (solve.grids_used, solve.provisional) == (100, True)
 
     def test_offline_uses_the_store_alone(self, solve, cli, pds, nyt):
         cli("collect", OLD_PUZZLE)
@@ -102,7 +103,7 @@ class TestSearch:
         assert (report["grids_used"], report["correct"]) == (100, True)
         assert not pds.calls
 
-    def test_an_old_puzzle_never_dials_jetstream(self, solve, jetstream):
+    def test_one_old_puzzle_is_searched_for_without_meeting_anybody(self, solve, jetstream):
         solve(OLD_PUZZLE, *QUICK)
         assert not jetstream.queries
 
@@ -134,27 +135,29 @@ class TestJetstream:
 
     @pytest.mark.slow
     def test_each_rerun_goes_further_and_all_reads_the_rest(self, today, solve):
-        first, second = (solve(today, "--min-grids", 70)["grids_used"] for _ in range(2))
+        first, second = (solve(today, "--min-grids", 70, *STREAM)["grids_used"] for _ in range(2))
         assert 70 <= first < 100
         assert first + 70 <= second < 200
-        assert solve(today, "--all")["grids_used"] == 200
+        assert solve(today, "--all", *STREAM)["grids_used"] == 200
 
     @pytest.mark.slow
     def test_a_server_that_starts_early_doubles_nothing(self, today, solve, jetstream):
         jetstream.early_start = timedelta(hours=1)
         solve(today)
-        report = solve(today, "--all")
+        report = solve(today, "--all", *STREAM)
         assert (report["grids_used"], report["rejected"]) == (200, {})
 
     def test_a_method_with_no_probability_never_stops_early(self, today, solve):
         assert solve(today, "--method", "score")["grids_used"] == 200
 
-    def test_an_uncertain_answer_does_not_stop_the_replay(self, jetstream, nyt, solve, monkeypatch):
+    def test_an_uncertain_answer_does_not_stop_the_reading(
+        self, jetstream, nyt, solve, monkeypatch
+    ):
         monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.BATCH_FRAMES", 2)
         jetstream.post(posted([f"Wordle {live_puzzle()} 1/6\n🟩🟩🟩🟩🟩"] * 8, ago(hours=1)))
         assert solve(live_puzzle(), "--min-grids", 2)["grids_used"] == 8
 
-    def test_a_misfit_does_not_stop_the_replay(self, jetstream, nyt, cli, monkeypatch):
+    def test_a_misfit_does_not_stop_the_reading(self, jetstream, nyt, cli, monkeypatch):
         monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.BATCH_FRAMES", 20)
         jetstream.post(posted([s.to_text() for s in drawn(live_puzzle(), 60)], ago(hours=1)))
         done = cli("solve", live_puzzle(), "--min-grids", 10)
@@ -179,12 +182,12 @@ class TestJetstream:
         assert "one word leads at" in done.stderr
         assert not any(word in (done.stdout + done.stderr).lower() for word in (ANSWER, "slate"))
 
-    def test_the_traffic_budget_ends_a_replay(self, today, cli, store):
+    def test_the_traffic_budget_ends_the_reading(self, today, cli, store):
         done = cli("solve", today, "--max-mb", 0.002, *QUICK)
         assert "stopped at --max-mb" in done.stderr
         assert 0 < crowd_sizes(store)[today] < 50
 
-    def test_the_time_budget_ends_a_stalled_replay(
+    def test_the_time_budget_ends_a_stalled_stream(
         self, today, cli, jetstream, store, time_runs_out
     ):
         jetstream.endings.append((5, stream.stall))
@@ -196,10 +199,10 @@ class TestJetstream:
         puzzle = live_puzzle()
         early = shares(puzzle, 4, ago(hours=13.5))
         jetstream.post([*early, *shares(puzzle - 1, 2, ago(hours=13))])
-        first = json.loads(cli("solve", puzzle - 1, "--json", *QUICK).stdout)
+        first = json.loads(cli("solve", puzzle - 1, "--json", *QUICK, *STREAM).stdout)
         assert (first["grids_used"], first["rejected"]) == (2, {"other_puzzle": 4})
         jetstream.queries.clear()
-        assert json.loads(cli("solve", puzzle, "--json", *QUICK).stdout)["grids_used"] == 4
+        assert json.loads(cli("solve", puzzle, "--json", *QUICK, *STREAM).stdout)["grids_used"] == 4
         assert min(jetstream.cursors) > early[-1].at.timestamp() * 1e6
 
     def test_a_delete_read_before_its_post_still_holds(self, jetstream, nyt, solve):
@@ -218,9 +221,10 @@ class TestJetstream:
         assert "could not be reached" in cli("solve", *budget, code=6).stderr
 
     def test_an_old_puzzle_gets_told_how_to_log_in(self, jetstream, cli):
-        assert "BSKYWORDLE_APP_PASSWORD" in cli("solve", OLD_PUZZLE, code=3).stderr
+        assert "BSKYWORDLE_APP_PASSWORD" in cli("solve", 316, code=3).stderr
         assert "needs a login" in cli("solve", "--source", "search", code=5).stderr
         assert not jetstream.queries
+        assert "No regulars are known whose" in cli("solve", OLD_PUZZLE, code=3).stderr
 
 
 class TestAuto:
@@ -250,7 +254,7 @@ class TestAuto:
         assert collect() == ("search", 7)
 
     def test_search_adds_to_the_last_hours_of_a_past_puzzle(self, jetstream, collect, monkeypatch):
-        monkeypatch.setattr("bskywordle.jobs.collect.run.is_live", lambda puzzle: False)
+        monkeypatch.setattr("bskywordle.jobs.collect.search.is_live", lambda puzzle: False)
         jetstream.post(shares(live_puzzle(), 3, ago(hours=1)))
         assert collect() == ("search", 10)
 
@@ -286,7 +290,7 @@ def test_options_that_cannot_work_are_refused(cli, arguments, message):
 
 @pytest.mark.parametrize("arguments", [["--offline"], pytest.param([], marks=pytest.mark.slow)])
 def test_the_slow_network_libraries_load_only_when_they_are_used(arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "bskywordle", "solve", "1575", *arguments]
+    command = [sys.executable, "-X", "importtime", "-m", "bskywordle", "solve", "316", *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 3
     assert "bskywordle.jobs.solve.run" in done.stderr

@@ -4,7 +4,7 @@ import pytest
 
 from bskywordle.collectors.bluesky.posts import ParsedPosts
 from bskywordle.collectors.keys import account_token
-from bskywordle.jobs.collect.tally import Tally, keep
+from bskywordle.jobs.collect.reader import Tally
 from bskywordle.jobs.options import Source
 from bskywordle.store.deletion import forget_deletions
 from bskywordle.store.shares import crowd_sizes
@@ -17,7 +17,7 @@ def kept(store, posts=(), deleted=None):
     parsed, tally = ParsedPosts("jetstream", deleted=deleted or {}), Tally(Source.JETSTREAM)
     for post in posts:
         parsed.add_post(post.uri, post.record, post.at)
-    keep(store, parsed, tally)
+    tally.keep(store, parsed)
     return tally
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bskywordle.game.calendar import live_window
-from bskywordle.jobs.collect.read_spans import Span, mark_read, reading_order, spans_read
+from bskywordle.jobs.collect.jetstream import Span, mark_read, reading_order, spans_read
 
 PUZZLE = 1575
 START, END = live_window(PUZZLE)

@@ -1,0 +1,168 @@
+"""The source `regulars`: whose feeds to read, and in what order, for today or for the past."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from bskywordle.collectors.config import find_login
+from bskywordle.collectors.retry import PATIENT
+from bskywordle.game.calendar import is_live, live_window, puzzle_on, todays_puzzle
+from bskywordle.jobs.collect.jetstream import JetstreamReader
+from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Tally
+from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
+from bskywordle.phrases import counted, puzzle_list
+from bskywordle.progress import activity, notify
+from bskywordle.store import Store
+from bskywordle.store.feeds import Regular, load_regulars, posting_times, regular_count
+from bskywordle.store.shares import crowd_sizes
+
+if TYPE_CHECKING:
+    from bskywordle.collectors.bluesky.xrpc import AppView
+    from bskywordle.jobs.collect.feed_visits import Visit
+
+_FIRST_PUZZLE = puzzle_on(date(2023, 2, 17))  # Bluesky's app came out that day.
+_FEED_LAG = timedelta(minutes=10)  # The AppView indexes late, and caches its replies.
+_MAX_FEEDS_TODAY = 250
+_ENOUGH_FOR_PAST_DAY = 150
+_DAYS_TO_STOP_PLAYING = 14
+_DAYS_OF_POSTING_TIMES = 28
+
+
+class RegularsReader(Reader):
+    def __init__(self, store: Store, budget: Budget) -> None:
+        super().__init__(store, budget)
+        self._top = (datetime.now(UTC) - _FEED_LAG).timestamp()
+        self._has_read_range = False
+        self._served: set[int] = set()
+        """The puzzles for which this run has read all that it will."""
+
+    def can_reach(self, puzzle: int) -> bool:
+        return puzzle >= _FIRST_PUZZLE
+
+    def is_needed(self, judge: Judge, before: Tally | None) -> bool:
+        """Meeting people first is not worth it for today, nor for one day that can be searched."""
+        is_searched = len(self.expected) <= 1 and find_login()
+        return regular_count(self.store) > 0 or not (is_live(judge.puzzle) or is_searched)
+
+    def read(self, judge: Judge, tally: Tally) -> None:
+        if judge.puzzle in self._served:
+            return
+        if not regular_count(self.store) and not judge.is_sure():
+            self._meet(tally)
+        regulars = load_regulars(self.store)
+        if is_live(judge.puzzle):
+            self._read_today(regulars, judge, tally)
+        else:
+            self._read_past(regulars, judge.puzzle, tally)
+        # The other days in a feed are its author's history, and no posts that were left out.
+        tally.found = Counter({judge.puzzle: tally.found[judge.puzzle]})
+
+    def _meet(self, tally: Tally) -> None:
+        notify("No regulars are known yet. Meeting some on Jetstream.")
+        met = Tally(Source.JETSTREAM)
+        JetstreamReader(self.store, self.budget).read(_Meeting(self.store, todays_puzzle(UTC)), met)
+        notify(f"{met.so_far()}; met {counted(regular_count(self.store), 'regular')}.")
+        tally.added += met.added
+
+    def _read_today(self, regulars: list[Regular], judge: Judge, tally: Tally) -> None:
+        now, puzzle = datetime.now(UTC), judge.puzzle
+        visits = list(self._visits(regulars, {puzzle}))
+        chance = {
+            visit.regular.account: _chance_of_share(self.store, visit.regular, puzzle, now)
+            for visit in visits
+        }
+        visits.sort(key=lambda visit: -chance[visit.regular.account])
+        visits = visits[: None if self.budget.read_all else _MAX_FEEDS_TODAY]
+        # A grid whose opener is known is worth about two others.
+        known = judge.opener_certainty([visit.regular.account for visit in visits])
+        worth = {account: each * (1 + known.get(account, 0)) for account, each in chance.items()}
+        visits.sort(key=lambda visit: -worth[visit.regular.account])
+        self._read_feeds(visits, {puzzle}, tally, judge)
+
+    def _read_past(self, regulars: list[Regular], puzzle: int, tally: Tally) -> None:
+        """Each feed is paged through once for all the days that the run will ask for."""
+        days = {puzzle}
+        if not self._has_read_range:  # Past the budget of them all, each day has only its own.
+            days.update(filter(self.can_reach, self.expected))
+            self._has_read_range = True
+        sizes = crowd_sizes(self.store)
+
+        def is_wanted(_: "Visit") -> bool:
+            smallest = min(sizes.get(day, 0) + tally.added[day] for day in days)
+            return self.budget.read_all or smallest < _ENOUGH_FOR_PAST_DAY
+
+        regulars = sorted(regulars, key=lambda regular: -regular.games)
+        visits = list(self._visits(regulars, days))
+        self._read_feeds(visits, days, tally, is_wanted=is_wanted)
+        if not tally.cut_short:
+            self._served |= days
+        if len(days) > 1:
+            tally.rejected.clear()  # They belong to no one day.
+
+    def _visits(self, regulars: Sequence[Regular], days: set[int]) -> Iterator["Visit"]:
+        """One for each regular whose feed may have an unread share of those days."""
+        from bskywordle.jobs.collect.feed_visits import Visit
+
+        for regular in regulars:
+            played = posting_times(self.store, regular.account, range(min(days), max(days) + 1))
+            missing = days.difference(played)
+            if _has_stopped_playing(regular):
+                missing = {day for day in missing if day < regular.last_puzzle}
+            if (visit := Visit(regular, missing, self._top)).next_request():
+                yield visit
+
+    def _read_feeds(
+        self,
+        visits: Sequence["Visit"],
+        days: set[int],
+        tally: Tally,
+        judge: Judge | None = None,
+        is_wanted: Callable[["Visit"], bool] = lambda visit: True,
+    ) -> None:
+        from bskywordle.jobs.collect.feed_visits import Round
+
+        if not (count := len(visits)):
+            return
+        feeds, meter = Round(self.store, self._appview, tally), Meter(self.budget, tally, len(days))
+        with activity(f"Reading regulars' feeds for {puzzle_list(days)}", announce=True) as show:
+            for done in feeds.steps(takewhile(is_wanted, visits)):
+                show(f"{done:,} of {counted(count, 'feed')}. {tally.so_far()}", done / count)
+                if done < count and (stop := meter.reason_to_stop(judge)):
+                    tally.stopped = stop
+                    break
+        feeds.finish(regular_count(self.store))
+
+    @cached_property
+    def _appview(self) -> "AppView":
+        from bskywordle.collectors.bluesky.xrpc import AppView
+
+        longest_wait = self.budget.seconds * max(len(self.expected), 1)
+        patience = replace(
+            PATIENT, rate_limit_seconds=min(longest_wait, PATIENT.rate_limit_seconds)
+        )
+        return self.enter_context(closing(AppView(patience)))
+
+
+class _Meeting(Judge):
+    def is_certain(self) -> bool:
+        return regular_count(self.store) >= MIN_GRIDS
+
+
+def _has_stopped_playing(regular: Regular) -> bool:
+    """Only days that were read count, so nobody is given up because the job was away."""
+    since = live_window(regular.last_puzzle)[1].timestamp()
+    silent = sum(max(each.newest - max(each.oldest, since), 0) for each in regular.stretches)
+    return timedelta(seconds=silent).days >= _DAYS_TO_STOP_PLAYING
+
+
+def _chance_of_share(store: Store, regular: Regular, puzzle: int, now: datetime) -> float:
+    """The part of their recent days on which they had posted by this hour, by Laplace's rule."""
+    last = min(regular.last_puzzle, puzzle - 1)
+    times = posting_times(store, regular.account, range(last - _DAYS_OF_POSTING_TIMES, last + 1))
+    in_time = sum(not at or at + timedelta(puzzle - day) <= now for day, at in times.items())
+    return (in_time + 1) / (puzzle - min(times, default=puzzle) + 2)
