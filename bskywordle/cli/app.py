@@ -19,6 +19,7 @@ from bskywordle.cli.commands import (
     collect,
     dashboard,
     demo,
+    doctor,
     export,
     import_,
     models,
@@ -96,6 +97,7 @@ _COMMANDS: dict[str, list[Callable[..., None] | typer.Typer]] = {
         answers.answers,
         prune.prune,
         status.status,
+        doctor.doctor,
     ],
 }
 for _panel, _commands in _COMMANDS.items():

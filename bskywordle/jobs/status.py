@@ -8,6 +8,7 @@ from bskywordle.store import Store, store_path
 from bskywordle.store.answers import load_answers
 from bskywordle.store.bookmarks import empty_days
 from bskywordle.store.database import format_version
+from bskywordle.store.feeds import regular_count
 from bskywordle.store.shares import crowd_sizes, stored_groups
 from bskywordle.store.solves import current_solves, trial_count
 
@@ -37,6 +38,8 @@ class Status:
     store_format: int
     cache: str
     answers: int
+    regulars: int
+    """The accounts whose feeds can be read."""
     group: str | None
     """The crowd of `real` and `simulated`."""
     real: Holdings
@@ -57,6 +60,7 @@ def store_status(store: Store, today: int, group: str | None = None) -> Status:
         store_format=format_version(store),
         cache=str(cache_folder()),
         answers=len(load_answers(store)),
+        regulars=regular_count(store),
         group=group,
         real=_holdings(store, group),
         simulated=_holdings(store, group, simulated=True),

@@ -1,11 +1,10 @@
-"""The manual's cron, systemd and GitHub Actions examples, run against loopback servers."""
+"""The manual's cron and systemd examples, run against loopback servers."""
 
 import configparser
 import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -13,11 +12,10 @@ from pathlib import Path
 import pytest
 
 from bskywordle.errors import ExitCode
-from bskywordle.store.shares import crowd_sizes
+from bskywordle.game.answers import Answer
+from bskywordle.store.answers import save_answers
 from bskywordle.store.solves import record_solves
 from tests.scripted.posts import ago, crowd, live_puzzle
-from tests.scripted.waiting import eventually
-from tests.scripted.web import error
 
 pytest_plugins = ["tests.scripted.fixtures"]
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")]
@@ -63,25 +61,22 @@ def run(command, environment, folder=None):
     return subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
 
 
-def test_cron_solves_and_prunes_and_mails_only_a_failure(today, user, pds, store):
-    def mail(line):
+def test_cron_solves_and_mails_only_a_failure(today, user, nyt, store):
+    [line] = blocks("daily-job.md", "crontab")[0].splitlines()
+
+    def mail():
         done = run(["/bin/sh", "-c", line.split(maxsplit=5)[5]], scheduler_environment(user))
         return done.stdout + done.stderr
 
-    solve, prune = blocks("install.md", "crontab")[0].splitlines()
-    pds.posts.pop(0)
-    assert mail(solve) == ""
-    before = crowd_sizes(store)[today]
-    assert mail(prune) == ""
+    assert mail() == ""
     assert [(solve.puzzle, solve.correct) for solve in record_solves(store)] == [(today, True)]
-    assert crowd_sizes(store)[today] == before - 1
-    pds.get_posts = error(400)
-    assert "HTTP 400" in mail(prune)
+    save_answers(store, [Answer(today, "zonal")], "nyt")
+    assert mail() == f"Wrong answer for puzzle {today}.\n"
 
 
 @pytest.fixture
 def units(user):
-    texts = [text.replace("%h", str(user)) for text in blocks("install.md", "ini")]
+    texts = [text.replace("%h", str(user)) for text in blocks("daily-job.md", "ini")]
     return {text.splitlines()[0].rpartition("/")[2]: text for text in texts}
 
 
@@ -109,15 +104,3 @@ def test_the_service_restarts_after_an_outage_alone(today, units, user, store, c
     assert (settings["Restart"], set(ExitCode) - final) == ("on-failure", {outage.returncode})
     assert run(command, environment).returncode == 0
     assert [solve.correct for solve in record_solves(store)] == [True]
-
-
-def test_the_follow_service_collects_until_it_is_stopped(today, units, user, jetstream, store):
-    jetstream.events.clear()
-    jetstream.post(crowd(today, ANSWER, 5, ago(minutes=5)))
-    command = shlex.split(service(units["bskywordle-follow.service"])["ExecStart"])
-    with subprocess.Popen(command, env=scheduler_environment(user)) as process:
-        try:
-            eventually(lambda: crowd_sizes(store) == {today: 5})
-        finally:
-            process.send_signal(signal.SIGTERM)
-    assert process.returncode == 0

@@ -55,7 +55,7 @@ def solve(
         int,
         typer.Option(
             min=1,
-            help="Stop reading Jetstream once the answer is certain on this many grids.",
+            help="Stop collecting once the answer is certain on this many grids.",
             rich_help_panel=shared.COLLECTING,
         ),
     ] = MIN_GRIDS,

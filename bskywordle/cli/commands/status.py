@@ -37,7 +37,7 @@ def status(
         print_json(asdict(found))
         return
     print(printable(f"Store: {found.store}\nCache: {found.cache}"))
-    print(f"Known answers: {found.answers:,}\n")
+    print(f"Known answers: {found.answers:,}\nKnown regulars: {found.regulars:,}\n")
     parts = {f"Chat {found.group}" if found.group else "Public": found.real}
     parts |= {f"Chat {name}": part for name, part in found.chats.items()}
     parts["Simulated"] = found.simulated
