@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bskywordle.arrays import Floats, Indices, top_k
 from bskywordle.errors import InputError
 from bskywordle.features.classic import classic_features, default_min_count
-from bskywordle.features.crowd import Crowd
+from bskywordle.features.crowd import Crowd, checked_shares
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, is_original
@@ -23,6 +23,7 @@ from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.methods import Method, Pool, usable_method
 from bskywordle.models.model import Model
+from bskywordle.models.own_methods import OwnMethod, ranked_by
 from bskywordle.models.posterior.halving import Evidence, successive_halving
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.misfit import misfit_odds
@@ -176,7 +177,7 @@ class Decoder:
 
 def decode(
     shares: Iterable[Share],
-    method: str | None = None,
+    method: str | OwnMethod | None = None,
     past_answers: Mapping[int, str] | None = None,
     *,
     pool: str = Pool.LIKELY,
@@ -187,14 +188,19 @@ def decode(
 ) -> Result:
     """Rank the candidates for one puzzle's shares.
 
-    `method` defaults to the model's, and `model` to the shipped one. Of `past_answers`, only those
-    before the puzzle are looked at. `pool` and `min_count` shape the classic features. `effort`
-    scales the time that `posterior` and `xgboost` take; the probabilities are calibrated at 1.
-    `habits` come from `learn_habits`, and only what precedes the puzzle is used of them.
+    `method` is a name, or a function of the crowd and the earlier answers that scores words. It
+    defaults to the model's, and `model` to the shipped one. Of `past_answers`, only those before
+    the puzzle are looked at. `pool` and `min_count` shape the classic features. `effort` scales
+    the time that `posterior` and `xgboost` take; the probabilities are calibrated at 1. `habits`
+    come from `learn_habits`, and only what precedes the puzzle is used of them.
     """
     past_answers, model = checked_answers(past_answers), checked_model(model)
     min_count = None if min_count is None else whole_number(min_count, "The minimum count")
     effort = checked(effort, _Effort, "The effort", f"Choose a number from {MIN_EFFORT} to 100.")
+    if callable(method):
+        shares = checked_shares(shares)
+        classic = decode(shares, Method.SCORE, pool=pool, min_count=min_count, model=model)
+        return ranked_by(method, shares, past_answers, classic)
     chosen = usable_method(_choose(Method, method) if method else None, model.default_method)
     crowd = crowd_with_regulars(shares, habits)
     decoder = Decoder(
