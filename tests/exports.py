@@ -4,7 +4,7 @@ import html
 import json
 from datetime import UTC, datetime
 
-from tests.samples import SHARES, table, zipped
+from tests.samples import SHARES, json_lines, table, zipped
 
 ADA, BEN, CY = "Ada", "Ben O'Hara", "Zoë"
 GRID, OTHER = SHARES[0].to_text(), SHARES[1].to_text()
@@ -67,6 +67,29 @@ _SLACK_USERS = [
     for who in SENDERS
 ]
 
+_SIGNAL_FRAMES = [
+    {"version": "1", "backupTimeMs": "1760300000000"},
+    {"account": {"givenName": "Dee", "accountSettings": {"readReceipts": True}}},
+    {"recipient": {"id": "1", "self": {}}},
+    {"recipient": {"id": "2", "contact": {"profileGivenName": "A", "systemGivenName": ADA}}},
+    {
+        "recipient": {
+            "id": "3",
+            "contact": {"profileGivenName": "Ben", "profileFamilyName": "O'Hara"},
+        }
+    },
+    {"recipient": {"id": "4", "contact": {"profileGivenName": CY, "e164": NUMBERS[CY][1:]}}},
+    {"recipient": {"id": "5", "group": {"snapshot": {"title": {"title": "Club"}}}}},
+    {"chat": {"id": "1", "recipientId": "5"}},
+    {"stickerPack": {"packId": "AA=="}},
+]
+
+
+def as_emoji_tags(text):
+    tags = {ord(tile): f'<emoji id="x" alt="{tile}" title="Square"></emoji>' for tile in "⬛🟨🟩"}
+    return f"<p>{with_breaks(text).replace(' ', '&nbsp;').translate(tags)}</p>"
+
+
 EXPORTS = {
     "whatsapp android uk": "11/10/2025, 20:01 - Ada added you\n"
     + written("11/10/2025, 20:{m} - {who}: {text}\n"),
@@ -88,6 +111,80 @@ EXPORTS = {
     "whatsapp ios uk": written("\u200e[11/10/2025, 20:{m}:00] ~\u202f{who}: {text}\r\n"),
     "whatsapp ios us": written("[10/11/25, 8:{m}:00\u202fPM] \u202a{who}\u202c: {text}\n"),
     "whatsapp ios da": written("[11.10.2025, 20.{m}.00] {who}: {text}\n"),
+    "whatsapp ios with no space": written("[2025/10/11 20:{m}:00] {who}:{text}\n"),
+    "whatsapp ios zh": written("[2025/10/11 下午8:{m}:00] {who}：{text}\n"),
+    "whatsapp ios old": written("2025-10-11, 8:{m}:00 PM: {who}: {text}\n"),
+    "whatsapp ios old de": written("11.10.25 20:{m}:00: {who}: {text}\n"),
+    "whatsapp with a weekday": written("Sat, Oct 11, 2025, 8:{m}:00 PM - {who}: {text}\n"),
+    "whatsapp chat exporter": json.dumps(
+        {
+            "120363@g.us": {
+                "name": "Club",
+                "messages": {
+                    str(m): {"from_me": False, "timestamp": float(seconds(m)), "time": f"20:{m}"}
+                    | {"data": text.replace("\n", " <br>"), "sender": who, "quoted_data": OTHER}
+                    for who, m, text in CHAT
+                },
+            }
+        }
+    ),
+    "line": "[LINE] Chat history in Club\nSaved on: 10/12/2025, 09:00\n\nSat, 10/11/2025\n"
+    + written('20:{m}\t{who}\t"{text}"\n'),
+    "line ja": "[LINE] Clubのトーク履歴\n保存日時：2025/10/12 09:00\n\n2025/10/11(土)\n"
+    + written('午後8:{m}\t{who}\t"{text}"\n'),
+    "kakaotalk": written("2025년 10월 11일 오후 8:{m}, {who} : {text}\n"),
+    "kakaotalk en": written("October 11, 2025 at 8:{m} PM, {who} : {text}\n"),
+    "kakaotalk pc": "Club\n--------------- 2025년 10월 11일 토요일 ---------------\n"
+    + written("[{who}] [오후 8:{m}] {text}\n"),
+    "viber": written('11/10/2025,20:{m}:00,{who},{number},"{text}"\n'),
+    "signal desktop": json_lines(
+        _SIGNAL_FRAMES
+        + records(
+            lambda who, m, text: {
+                "chatItem": {"chatId": "1", "authorId": str(SENDERS.index(who) + 2)}
+                | {"dateSent": f"{seconds(m)}000", "incoming": {"read": True}}
+                | {"standardMessage": {"text": {"body": text}}}
+            }
+        )
+    ),
+    "telegram bot": json_lines(
+        records(
+            lambda who, m, text: {
+                "update_id": m,
+                "message": {"message_id": m, "from": {"id": NUMBERS[who], "first_name": who}}
+                | {"chat": {"id": -7, "title": "Club"}, "date": seconds(m), "text": text},
+            }
+        )
+    ),
+    "teams": json.dumps(
+        {
+            "value": records(
+                lambda who, m, text: (
+                    {"id": str(m), "chatId": "19:a@thread.v2"}
+                    | {"createdDateTime": f"2025-10-11T20:{m}:00Z"}
+                    | {"from": {"device": None, "user": {"id": NUMBERS[who], "displayName": who}}}
+                    | {"body": {"contentType": "html", "content": as_emoji_tags(text)}}
+                )
+            )
+        }
+    ),
+    "google chat": json.dumps(
+        {
+            "messages": records(
+                lambda who, m, text: (
+                    {"creator": {"name": who, "email": f"{ord(who[0])}@a.test"}, "topic_id": "t"}
+                    | {"created_date": f"Saturday, October 11, 2025 at 8:{m}:00 PM UTC"}
+                    | {"text": text}
+                )
+            )
+        }
+    ),
+    "messenger html": "<html><title>Club</title>"
+    + written(
+        '<section class="_a6-g"><h2 class="_2ph_ _a6-h">{who}</h2><div class="_a6-p">{text}</div>'
+        '<footer class=_a6-o><div class="_a72d">Oct 11, 2025 8:{m}:00 pm</div></footer></section>',
+        with_breaks,
+    ),
     "whatsapp web copy": written("[8:{m} pm, 11/10/2025] {who}: {text}\n"),
     "whatsapp phone copy": written("[10/11, 20:{m}] {who}: {text}\n"),
     "whatsapp zip": zipped(

@@ -40,7 +40,7 @@ _MANGLED_TILE = re.compile(
 _MAX_GAP_LENGTH = 600
 
 
-class GridReading(NamedTuple):
+class GridSpan(NamedTuple):
     outcome: Grid | Rejection
     start: int
     end: int
@@ -64,7 +64,7 @@ def standard_grid(block: str, score: str) -> Grid | None:
     return grid if earned == score and is_playable(grid) else None
 
 
-def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridReading:
+def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridSpan:
     """The grid in `text[start:end]`, for a header that promises `length` rows.
 
     Circles and hearts are tiles only if the squares make no grid, since they also decorate posts.
@@ -76,31 +76,31 @@ def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridRe
     outcome, first, last = _read_squares(squares, 0, len(squares), length, won)
     if isinstance(outcome, Rejection) and reading.outcome is not Rejection.NO_GRID:
         return reading
-    return GridReading(outcome, start + first, start + last)
+    return GridSpan(outcome, start + first, start + last)
 
 
-def tile_blocks(text: str, start: int, end: int) -> Iterator[GridReading]:
+def tile_blocks(text: str, start: int, end: int) -> Iterator[GridSpan]:
     """Each block of adjoining rows, whatever header it has. A winning row ends a block."""
     rows: list[str] = []
     first = last = start
     for run in _RUN.finditer(text, start, end):
         if rows and (_in_any_palette(rows[-1:]) == (WIN,) or not _adjoin(text[last : run.start()])):
-            yield GridReading(_in_any_palette(rows) or Rejection.BROKEN_GRID, first, last)
+            yield GridSpan(_in_any_palette(rows) or Rejection.BROKEN_GRID, first, last)
             rows = []
         first, last = first if rows else run.start(), run.end()
         rows.append("".join(run[0].split()))
     if rows:
-        yield GridReading(_in_any_palette(rows) or Rejection.BROKEN_GRID, first, last)
+        yield GridSpan(_in_any_palette(rows) or Rejection.BROKEN_GRID, first, last)
 
 
-def _read_squares(text: str, start: int, end: int, length: int, won: bool) -> GridReading:
+def _read_squares(text: str, start: int, end: int, length: int, won: bool) -> GridSpan:
     rows, first, last = _grid_rows(text, start, end, length)
     if len(rows) == 1 and len(rows[0]) == length * WORD_LENGTH:
         rows = [rows[0][at : at + WORD_LENGTH] for at in range(0, len(rows[0]), WORD_LENGTH)]
     outcome = _checked(rows, length, won) if rows else Rejection.NO_GRID
     if isinstance(outcome, Rejection) and _tiles_are_lost(text, start, end, length):
         outcome = Rejection.LOST_EMOJI
-    return GridReading(outcome, first, last)
+    return GridSpan(outcome, first, last)
 
 
 def _grid_rows(text: str, start: int, end: int, length: int) -> tuple[list[str], int, int]:

@@ -15,8 +15,10 @@ from bskywordle.game.grids import (
 from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.game.shares import Rejection, Share
 
-_INVISIBLES = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
-_INVISIBLE = re.compile(f"[{_INVISIBLES}]")
+_MARKS = "\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_JOINERS = "\u200c\u200d\ufe0e\ufe0f"  # Emoji and some scripts need these.
+_INVISIBLES = _MARKS + _JOINERS
+_MARK, _JOINER = re.compile(f"[{_MARKS}]"), re.compile(f"[{_JOINERS}]")
 _ODD_LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 _IRREGULAR = re.compile(f"[{_INVISIBLES}{_ODD_LINE_ENDS}]")
 _LINE_END = re.compile(f"\r\n|[{_ODD_LINE_ENDS}]")
@@ -73,7 +75,7 @@ _LEAD_IN = re.compile(f"[^\n{TILES}]*")
 _MAX_POST_LENGTH = 600  # Longer text is taken for several posts pasted together.
 
 
-class Game(NamedTuple):
+class GameText(NamedTuple):
     """One game in a text: a share, or the reason why it is not one."""
 
     outcome: Share | Rejection
@@ -103,13 +105,13 @@ def read_post(text: str) -> list[Share] | Rejection:
     return Rejection.OTHER_GAME if has_tiles(text) else Rejection.NO_SHARE
 
 
-def find_games_and_grids(text: str) -> Iterator[Game]:
+def find_games_and_grids(text: str) -> Iterator[GameText]:
     """The games in normalised text, and between them the grids that have no header."""
     if standard := _standard_game(text):
         share, match = standard
-        yield Game(share, match[0].rstrip(), match.start())
+        yield GameText(share, match[0].rstrip(), match.start())
         return
-    games = [Game(Rejection.NO_SHARE, "", 0), *find_games(text)]
+    games = [GameText(Rejection.NO_SHARE, "", 0), *find_games(text)]
     for game, end in zip(games, [*(game.start for game in games[1:]), len(text)], strict=True):
         blocks = list(tile_blocks(text, game.start + len(game.text), end))
         if game.outcome is Rejection.OTHER_GAME:  # Its name begins before the header that we know.
@@ -120,10 +122,10 @@ def find_games_and_grids(text: str) -> Iterator[Game]:
             yield game
         for rows, first, last in blocks:
             if not isinstance(rows, Rejection):
-                yield Game(Rejection.NO_HEADER, text[first:last], first)
+                yield GameText(Rejection.NO_HEADER, text[first:last], first)
 
 
-def puzzle_in_header(game: Game) -> int | None:
+def puzzle_in_header(game: GameText) -> int | None:
     """The puzzle that a game claims to be, even if it was rejected."""
     header = _HEADER.match(game.text) if game.outcome is not Rejection.OTHER_GAME else None
     return _puzzle(header) if header else None
@@ -148,7 +150,7 @@ def _standard_game(text: str) -> tuple[Share, re.Match[str]] | None:
     return (Share(int(number.replace(",", "")), grid, bool(hard)), match) if grid else None
 
 
-def find_games(text: str) -> list[Game]:
+def find_games(text: str) -> list[GameText]:
     """Every game that has a header in `text`, genuine or not, in order."""
     text = normalised(text)
     headers = _headers(text)
@@ -164,15 +166,20 @@ def find_games(text: str) -> list[Game]:
         elif has_quote and _is_reaction(text, start):
             outcome = Rejection.COPY
         previous = start
-        games.append(Game(outcome, text[start:own_end], start))
+        games.append(GameText(outcome, text[start:own_end], start))
     return games
 
 
 def normalised(text: str) -> str:
     """`text` with plain line ends, no invisible characters, and emoji for short codes."""
     if _IRREGULAR.search(text):
-        text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+        text = _JOINER.sub("", with_plain_lines(text))
     return expand_short_codes(text)
+
+
+def with_plain_lines(text: str) -> str:
+    """`text` with plain line ends, and no invisible characters but those that names need."""
+    return _LINE_END.sub("\n", _MARK.sub("", text))
 
 
 def last_game_start(text: str, earliest: int) -> int:

@@ -63,8 +63,8 @@ def possible_dates(text: str) -> dict[str, date]:
     return dates
 
 
-def possible_times(text: str, year: int | None = None) -> dict[str, datetime]:
-    """Like `possible_dates`, with the time of day, in UTC. `year` serves if the text has none."""
+def possible_times(text: str, near: date | None = None) -> dict[str, datetime]:
+    """Like `possible_dates`, with the time of day, in UTC. With no year, it is `near` that day."""
     text = text.strip()[:100].lower()
     if _COUNT.fullmatch(text):
         return {"plain": moment} if (moment := _from_count(float(text))) else {}
@@ -77,7 +77,7 @@ def possible_times(text: str, year: int | None = None) -> dict[str, datetime]:
         if (half := _half_of_day(text)) is not None:
             hours = hours % 12 + 12 * half
         since_midnight = timedelta(0, 3600 * hours + 60 * minutes + seconds)
-    return {order: day + since_midnight for order, day in _midnights(text, year).items()}
+    return {order: day + since_midnight for order, day in _midnights(text, near).items()}
 
 
 @lru_cache(maxsize=256)
@@ -86,13 +86,17 @@ def _half_of_day(text: str) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _midnights(text: str, year: int | None) -> dict[str, datetime]:
+def _midnights(text: str, near: date | None) -> dict[str, datetime]:
     parts = _DATE_PART.findall(text)
-    dates = possible_dates(" ".join([*parts, str(year)] if len(parts) == 2 else parts))
+    dates = possible_dates(" ".join(parts))
+    if near and len(parts) == 2:
+        for year in (near.year, near.year - 1, near.year + 1):
+            for order, day in possible_dates(" ".join([*parts, str(year)])).items():
+                dates[order] = min(dates.get(order, day), day, key=lambda each: abs(each - near))
     return {
         order: datetime.combine(day, time(), UTC)
         for order, day in dates.items()
-        if 2000 < day.year < 3000
+        if 2000 < day.year < 2060  # Thailand counts its years from 543 BC.
     }
 
 

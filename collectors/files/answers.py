@@ -7,24 +7,41 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import Entry, Fault, Record, field_name, numbered_lines
+from bskywordle.collectors.files.entries import (
+    Entry,
+    Fault,
+    Record,
+    Row,
+    Subject,
+    Text,
+    field_name,
+    numbered_lines,
+)
+from bskywordle.collectors.files.fields import flag
 from bskywordle.collectors.files.reader import read_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
-from bskywordle.collectors.files.sources import open_source
-from bskywordle.collectors.files.tables import DELIMITERS, Header, find_header, split_line
+from bskywordle.collectors.files.sources import open_input
+from bskywordle.collectors.files.tables import DELIMITERS
 from bskywordle.errors import InputError
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import newest_puzzle, puzzle_date, puzzle_on
+from bskywordle.game.shares import Rejection
 from bskywordle.game.spellings import parse_number, possible_dates
 from bskywordle.game.words import word_index
 
 # Exported solves hold the decoder's pick as `answer`, so `true_answer` comes first.
 _WORD = ("trueanswer", "answer", "solution", "word", "wordleanswer", "wordlesolution", "wordleword")
 _ALTERNATIVE = ("altanswer", "alternative")
-_PUZZLE = ("puzzle", "puzzlenumber", "dayssincelaunch", "wordle", "number", "no", "game")
+_PUZZLE = (
+    *("puzzle", "puzzlenumber", "dayssincelaunch", "wordle", "number", "no", "game"),
+    *("wordleid", "wordlenumber", "wordlenum", "puzzleid", "gamenumber"),
+)
+# In a table of candidates, the column that marks the true one.
+_MARK = re.compile("(?:is)?(?:the)?(?:true|actual)?(?:solution|answer|correct|target)|istrue")
 _DATE = ("date", "printdate", "day")
 _NAMES = frozenset({*_WORD, *_ALTERNATIVE, *_PUZZLE, *_DATE})
 _NUMBER_HEADING = re.compile(r"#|\b(?:no|nr|num|number|puzzle|wordle|problem)\b", re.IGNORECASE)
@@ -64,11 +81,11 @@ class _Row(NamedTuple):
 
 def read_answers(path: Path, report: ReadReport) -> list[Answer]:
     """The file's answers in puzzle order. Each row that cannot be used goes to `report`."""
-    with open_source(path) as source:
+    with open_input(path) as source:
         table: list[tuple[str, _Cells]] = []
-        for entry in read_entries(source, _NAMES, _find_header):
+        for entry in read_entries(source, _ANSWERS):
             if isinstance(entry, Fault):
-                report.reject(Problem(source.name, *entry))
+                report.reject(Rejection.UNREADABLE, Problem(source.name, *entry))
             table += islice(_table_rows(entry), limits.MAX_ANSWER_ROWS + 1)
             if len(table) > limits.MAX_ANSWER_ROWS:
                 raise InputError(
@@ -77,6 +94,12 @@ def read_answers(path: Path, report: ReadReport) -> list[Answer]:
     columns = _columns(source.name, [cells for _, cells in table[:_ROWS_SAMPLED]])
     rows = [_Row(place, *(_first(cells, each) for each in columns)) for place, cells in table]
     order = _date_order(rows)
+    words_by_day = Counter(day for day, _ in {((r.number, r.day), r.word.lower()) for r in rows})
+    if len(words_by_day) > 1 and median(words_by_day.values()) >= 2:
+        raise InputError(
+            f"{source.name} has several words for most puzzles. Mark the true ones with 1 in a "
+            "column `is_solution`."
+        )
     answers: dict[int, Answer] = {}
     for row in rows:
         try:
@@ -84,40 +107,18 @@ def read_answers(path: Path, report: ReadReport) -> list[Answer]:
             if answers.setdefault(answer.puzzle, answer).word != answer.word:
                 raise ValueError(f"a second, different answer for puzzle {answer.puzzle}")
         except ValueError as error:
-            report.reject(Problem(source.name, row.place, str(error)))
+            report.reject(Rejection.UNREADABLE, Problem(source.name, row.place, str(error)))
     if not answers:
         raise InputError(f"Found no answers in {source.name}{report.first_problem()}. {_EXPECTED}")
     return [answers[puzzle] for puzzle in sorted(answers)]
 
 
-def _find_header(head: str) -> Header | None:
-    """A line with a usual heading, or else the line above the first answer, or else none."""
-    if (header := find_header(head, _NAMES)) and len(header.headings) > 1:
-        return header
-    lines = head.split("\n", _ROWS_SAMPLED)[:_ROWS_SAMPLED]
-    found = {
-        delimiter: [n for n, line in enumerate(lines) if _is_data(split_line(line, delimiter))]
-        for delimiter in DELIMITERS
-    }
-    delimiter = max(found, key=lambda each: len(found[each]))
-    if not found[delimiter]:
-        return None
-    first = found[delimiter][0]
-    width = max(len(split_line(lines[n], delimiter)) for n in found[delimiter])
-    above = split_line(lines[first - 1], delimiter) if first else []
-    if len(above) == width and not any(map(_is_number_or_date, above)):
-        return Header(first, delimiter, above)
-    while first and any(map(_is_number_or_date, split_line(lines[first - 1], delimiter))):
-        first -= 1  # A first row with a misspelt word is reported like any other.
-    return Header(first, delimiter, [f"column {n}" for n in range(1, width + 1)])
+def _is_data(row: Row) -> bool:
+    cells = list(map(_clean, row.values()))
+    return any(map(_is_word, cells)) and any(_is_number(cell) or _is_date(cell) for cell in cells)
 
 
-def _is_data(cells: list[str]) -> bool:
-    return any(_is_word(_clean(cell)) for cell in cells) and any(map(_is_number_or_date, cells))
-
-
-def _is_number_or_date(cell: str) -> bool:
-    return _is_number(_clean(cell)) or _is_date(_clean(cell))
+_ANSWERS = Subject(_NAMES, _NAMES, _is_data, DELIMITERS)
 
 
 def _is_word(cell: str) -> bool:
@@ -136,16 +137,34 @@ def _table_rows(entry: Entry) -> Iterator[tuple[str, _Cells]]:
     if isinstance(entry, Record):
         place, value = entry
         row = value if isinstance(value, dict) else {}
+        marks = _marks(row)
         if row and all(key[:1].isdigit() and field_name(key) not in _NAMES for key in row):
             for key, word in row.items():  # A JSON object from numbers or dates to words.
                 kind = "puzzle" if parse_number(key) is not None else "date"
                 yield place, {kind: _clean(key), "answer": _clean(word)}
-        else:
-            yield place, {key: _clean(cell) for key, cell in islice(row.items(), _MAX_COLUMNS)}
-    elif not isinstance(entry, Fault):
+        elif all(flag(_clean(row[heading])) is not False for heading in marks):
+            columns = islice(row.items(), _MAX_COLUMNS)
+            yield place, {key: _clean(cell) for key, cell in columns if key not in marks}
+    elif isinstance(entry, Text):
         for number, line in numbered_lines(entry.blocks):
             if cells := _loose_cells(line[:_MAX_CELL_LENGTH]):
                 yield f"line {number}", cells
+
+
+def _marks(row: Row) -> list[str]:
+    """The headings under which a candidate's row says whether it is the answer."""
+    names = {field_name(heading): heading for heading in row}
+    is_candidate = not names.keys().isdisjoint({"word", "candidate", "guess"})
+    return [
+        heading
+        for name, heading in names.items()
+        if _MARK.fullmatch(name) and "trueanswer" not in names
+        if name.startswith("is") or (is_candidate and _is_mark(_clean(row[heading])))
+    ]
+
+
+def _is_mark(cell: str) -> bool:
+    return flag(cell) is not None or not _is_word(cell)  # FALSE is a word.
 
 
 def _loose_cells(line: str) -> _Cells:
@@ -219,11 +238,12 @@ def _only(name: str, wanted: str, headings: list[str]) -> list[str]:
 
 
 def _agree(sample: list[_Cells], number: str, day: str) -> bool:
-    return any(
-        parse_number(cells.get(number, "")) == puzzle_on(each)
-        for cells in sample
-        for each in possible_dates(cells.get(day, "")).values()
-    )
+    """Whether most of the rows' numbers are those of their dates."""
+    pairs = [
+        (parse_number(row.get(number, "")), possible_dates(row.get(day, ""))) for row in sample
+    ]
+    fits = [figure in map(puzzle_on, dates.values()) for figure, dates in pairs if figure and dates]
+    return 2 * sum(fits) > len(fits)
 
 
 def _date_order(rows: list[_Row]) -> str | None:

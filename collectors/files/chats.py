@@ -2,66 +2,109 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bskywordle.collectors.files import limits
-from bskywordle.game.grids import TILES
-from bskywordle.game.parsing import Game, last_game_start, normalised
+from bskywordle.collectors.files.fields import Fields
+from bskywordle.game.grids import TILES, has_tiles
+from bskywordle.game.parsing import GameText, last_game_start, with_plain_lines
 
+_DAY_AND_MONTH = r"\d{1,4}[./-] ?(?:\d{1,2}|[A-Z][a-z]{2})"
 _DATE = (
-    r"(?:\d{1,4}[./-] ?(?:\d{1,2}|[A-Z][a-z]{2})(?:[./-] ?\d{1,4})?"
-    r"|(?:\d\d?\.? [^\W\d]{3,9}\.?|[A-Z][a-z]{2,8} \d\d?),? 20\d\d)"
+    rf"(?:(?:[^\W\d]{{2,9}}\.?, )?(?:{_DAY_AND_MONTH}[./-] ?\d{{1,4}}|20\d\d[년年] ?\d\d?\D ?\d\d?"
+    r"|(?:\d\d?\.? (?:de )?[^\W\d]{3,9}\.?(?: de)?|[A-Z][a-z]{2,8} \d\d?),? 20\d\d))"
 )
 _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _HALF_DAY = r"[^\d\n:\]]{0,18}?"  # Such as " PM", " p. m." or " da manhã".
-_STAMP = rf"(?:{_DATE}[^\d\n]{{1,12}}{_CLOCK}{_HALF_DAY}|{_CLOCK}[^\d\n]{{1,12}}{_DATE})"
-_SHORT_CLOCK = r"\d{1,2}:\d\d(?:\s?[AaPp][Mm])?"
-_NAME = r"(?:(?![\dX]/6)[^\n]){1,80}?"
-# Each form has the groups `sender` and `time`, and begins at the start of a line.
-_FORMS = (
-    # WhatsApp on Android, whose notices have no sender.
-    rf"(?P<time>{_STAMP}) [-–] (?:(?P<sender>{_NAME}):(?: |$))?",
-    # signalbackup-tools.
-    rf"\[(?P<time>{_STAMP})\] <(?P<sender>{_NAME})> ",
-    # WhatsApp on iOS and on the web, Telegram's copied messages, signal-export.
-    rf"\[(?P<time>{_STAMP}|{_SHORT_CLOCK})\] (?:- )?(?P<sender>{_NAME}):(?: |$)",
-    # DiscordChatExporter.
-    rf"\[(?P<time>{_STAMP})\] (?:(?P<sender>{_NAME})(?: \(pinned\))? *$)?",
-    # sigtop, in its short and long forms.
-    rf"(?P<time>\d{{4}}-\d\d-\d\d {_CLOCK}) (?P<sender>{_NAME}): ",
-    r"(?:From: (?P<sender>[^\n]{1,200})\n(?:Type: \w+ *\n)?|Type: \w+ *\n)"
-    r"(?:Sent|Date): (?P<time>[^\n]{1,60})",
+_AM_PM = r"(?:\s?(?:[AaPp]\.?\s?[Mm]\b\.?|vorm\.|nachm\.|Uhr))?"
+_SHORT_CLOCK = rf"(?:[上下午오][午前後전후] ?)?\d{{1,2}}:\d\d(?::\d\d)?{_AM_PM}"
+_DATE_AND_CLOCK = rf"{_DATE}[^\d\n]{{1,12}}{_CLOCK}"
+_STAMP = _DATE_AND_CLOCK + _HALF_DAY
+# What is copied from a screen may lack the year, or have the clock first.
+_COPIED_STAMP = (
+    rf"(?:{_STAMP}|{_DAY_AND_MONTH}[^\d\n]{{1,12}}{_CLOCK}{_HALF_DAY}"
+    rf"|{_CLOCK}[^\d\n]{{1,12}}{_DATE})"
+)
+_RECENT_DAY = r"(?i:\w+day|heute|gestern|hoy|ayer|aujourd.hui|hier|hoje|ontem|oggi|ieri|gisteren)"
+_NAME = r"(?P<sender>(?:(?![\dX]/6)[^\n]){1,80}?)"
+_SAYS = rf"{_NAME} ?(?::(?: |$|(?=[^\W\d]))|：)"
+_BADGES = (
+    r"(?:\s{1,2}(?:\[[^\]\n]{1,8}\],?|APP|BOT|OP|:[\w+-]{1,40}:|Role icon, [^\n—]{1,40})){0,3}"
+)
+_TIMED_GAME = r"(?i:mini|midi|crossword|sudoku|queens|tango|zip|pips|strands|time)"
+
+# The line that begins a message. Each form has the groups `sender` and `time`.
+_EXPORTED = (
+    rf"(?P<time>{_STAMP}) [-–] (?:{_SAYS})?",  # WhatsApp on Android, whose notices have no sender.
+    rf"\[(?P<time>{_STAMP})\] <{_NAME}> ",  # signalbackup-tools.
+    rf"\[(?P<time>{_STAMP})\] (?:- )?{_SAYS}",  # WhatsApp on iOS, signal-export, Threema.
+    rf"\[(?P<time>{_STAMP})\] (?:{_NAME}(?: \(pinned\))? *$)?",  # DiscordChatExporter.
+    rf"(?P<time>{_DATE_AND_CLOCK}{_AM_PM})[:,]? {_SAYS}",  # Older WhatsApp, sigtop, KakaoTalk.
+    rf'(?P<time>{_DATE_AND_CLOCK}{_AM_PM}),"?{_NAME}"?,"?\+\d+"?,"?',  # Viber.
+    rf'(?P<time>{_SHORT_CLOCK})\t{_NAME}\t"?',  # LINE.
+    rf"\[{_NAME}\] \[(?P<time>{_SHORT_CLOCK})\] ",  # KakaoTalk on a computer.
+    # sigtop's long form.
+    rf"(?:From: {_NAME}\n(?:Type: \w+ *\n)?|Type: \w+ *\n)(?:Sent|Date): (?P<time>[^\n]{{1,60}})",
     # imessage-exporter, which indents replies.
     r" *(?P<time>[A-Z][a-z]{2} \d\d?, \d{4} +\d\d?:\d\d:\d\d\s[AP]M)(?: \([^\n]{1,200}\))? *\n"
-    rf" *(?P<sender>{_NAME}) *$",
-    # Copied from Telegram, Discord and Slack.
-    rf"(?=[^\n]{{1,120}}\d:\d\d)(?P<sender>{_NAME})(?:, \[| — |  \[?)"
-    rf"(?P<time>{_STAMP}|(?:\w+ at )?{_SHORT_CLOCK})\]?:? *$",
-    rf"(?P<sender>(?=[^\n]{{1,80}}\n  \d){_NAME})\n  (?P<time>{_SHORT_CLOCK}) *$",
+    rf" *{_NAME} *$",
 )
-_HEADING = re.compile(
-    rf"\n(?![\n{TILES}]|Wordle \d)(?:"
-    + "|".join(
-        re.sub(r"\(\?P<(\w+)>", rf"(?P<\g<1>{number}>", f"(?P<form>{form})")
-        for number, form in enumerate(_FORMS)
-    )
-    + ")",
+# These can also stand inside a message, into which someone pasted them.
+_PASTED = (
+    rf"\[(?P<time>{_COPIED_STAMP}|{_SHORT_CLOCK})\] (?:- )?{_SAYS}",  # WhatsApp, Telegram.
+    rf"(?P<time>{_COPIED_STAMP}) [-–] {_SAYS}",
+    # Telegram on a computer.
+    rf"(?=[^\n]{{1,80}}, \[){_NAME}, \[(?P<time>{_COPIED_STAMP}|{_SHORT_CLOCK})\]:? *$",
+)
+_COPIED = (
+    rf"\[?(?P<time>{_SHORT_CLOCK})\]? <[@+ ]?{_NAME}> ",  # IRC.
+    rf"\[(?P<time>{_COPIED_STAMP})\] {_NAME} *$",  # Teams.
+    # Discord and Slack, which may put a server's tag or a status after the name.
+    rf"(?=(?:[^\n]{{0,120}}\n){{0,3}}?[^\n]{{1,120}}\d:\d\d)"
+    rf"(?![^\n]{{0,30}}\b{_TIMED_GAME}\b[^\d\n]{{1,20}}\d\d?:\d\d *$)"
+    rf"{_NAME}{_BADGES}(?:\s{{1,3}}— |\n?  \[?)"
+    rf"(?P<time>{_COPIED_STAMP}|(?:{_RECENT_DAY}[^\d\n]{{1,8}})?{_SHORT_CLOCK})\]?:? *$",
+)
+# LINE and KakaoTalk write the date once, on a line above the day's messages.
+_DAY_LINE = re.compile(rf"\n[- ]*({_DATE})[^\d\n]{{0,30}}\s*\Z")
+_MAX_DAY_LINE_LENGTH = 100
+_SCORE = re.compile(r"[\dX]/6")
+# Before a game in a chat of an unknown layout: a name and a colon, or a name and a time.
+_SOMEONE_SAYS = re.compile(
+    r"^(?![^\n]{0,99}(?:@|://|\dT\d))(?:[^\W\d][^\n:]{0,30}: "
+    rf"|(?=[^\n]{{0,50}}\d:\d\d)(?:[^\n]{{0,80}}\n)??[^\n]{{0,50}}?[^\W\d]{{3}}[^\n{TILES}]{{0,80}}\n?)"
+    r"Wordle \d",
     re.MULTILINE,
 )
-_QUOTED_LINE = re.compile(r"[ |]{0,8}(?:>|&gt;)")
-_QUOTED_SENDER = re.compile(r"(?s:.*)> From: ([^\n]{1,200})\n(?:[ |]*> Sent: ([^\n]{1,60}))?")
-_QUOTATION = re.compile("„[^„“”]*[“”]|“[^“”]*”|«[^«»]*»|»[^«»]*«|「[^「」]*」")
-_MAX_QUOTE_LENGTH = 600
 _SIGNAL_VERSION = re.compile(r"\n\| Version: \d")
 _IMESSAGE_EDIT = re.compile(r"\n *Edited [^\n]{1,60} later: ")
+
+QUOTE_MARK = re.compile(
+    r'[>“”„«»「『‘‚\[{]|&gt;| "|\d:\d\d|(?i:forw|weiterg|reenv|transf|encam|inolt|doorg|пересл)'
+)
+"""A text without one of these quotes nothing."""
+_QUOTED_LINE = re.compile(r"[ |]{0,8}(?:>|&gt;)")
+_QUOTED_SENDER = re.compile(r"(?s:.*)> From: ([^\n]{1,200})\n(?:[ |]*> Sent: ([^\n]{1,60}))?")
+_QUOTATION = re.compile(
+    r"„[^„“”]*[“”]|“[^“”]*”|”[^“”]*”|«[^«»]*»|»[^«»]*[«»]|「[^「」]*」|『[^『』]*』|‚[^‚‘]*‘"
+    r'|‘[^‘]*’(?!\w)|(?<=[^\W\d] )"[^"]*"'
+)
+_FORWARD = re.compile(
+    r"^[^\w\n]{0,12}(?:forwarded|weitergeleitete?|reenviado|transféré|encaminhad[ao]|inoltrato"
+    r"|doorgestuurd|переслано|(?<=\{)embed)(?: message| nachricht)?"
+    r"(?: (?:from|von|de|da|van|от):? (?P<sender>[^\n\]]{1,80}?))?[^\w\n]{0,12}$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MAX_QUOTE_LENGTH = 600
 
 
 class Message(NamedTuple):
     line: int
     text: str
-    """Normalised, and without the line that names the sender."""
-    fields: dict[str, Any]
+    """Without the line that names the sender."""
+    fields: Fields
     """Its `sender` and `time`, where the file gives them."""
     is_quote: bool = False
     is_old_edit: bool = False
@@ -69,18 +112,47 @@ class Message(NamedTuple):
     """The HTML or XML that the text came from."""
 
 
-def has_headings(text: str) -> bool:
-    """Whether any line of the text begins a chat's message."""
-    return _HEADING.search(normalised("\n" + text.replace("\xa0", " "))) is not None
+@cache
+def _heading(*forms: str) -> re.Pattern[str]:
+    """A line of any of the forms. Each form's groups get its number."""
+    numbered = (
+        re.sub(r"\(\?P<(\w+)>", rf"(?P<\g<1>{number}>", f"(?P<form>{form})")
+        for number, form in enumerate(forms)
+    )
+    return re.compile(rf"\n(?![\n{TILES}]|Wordle \d)(?:{'|'.join(numbered)})", re.MULTILINE)
+
+
+def _heading_fields(heading: re.Match[str]) -> Fields:
+    form = str(heading.lastgroup).removeprefix("form")
+    return {"sender": heading[f"sender{form}"], "time": heading[f"time{form}"], "chats_only": True}
+
+
+def _layout(head: str) -> re.Pattern[str] | None:
+    """What begins a message. In an export, a line that looks copied is part of a message."""
+    scores = [score.start() for score in _SCORE.finditer(head)]
+    if not re.search(r"\d(?:[:.]| h )\d\d", head):  # The forms take a while to compile.
+        return None
+    any_form = _heading(*_EXPORTED, *_PASTED, *_COPIED)
+    first = any_form.search(head)
+    is_late = not first or (scores and scores[0] < first.start())
+    if not first or (is_late and 2 * len(any_form.findall(head)) < len(scores)):
+        return None
+    exported = _heading(*_EXPORTED)
+    return exported if exported.match(head, first.start()) else any_form
 
 
 def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
     """Each message. Text under no heading is one message, or several if it is very long."""
-    line, held = 0, "\n"
-    fields: dict[str, Any] = {}
+    line, held, day = 0, "\n", ""
+    fields: Fields = {}
+    layout = None
     for block in chain(blocks, [None]):
-        text = normalised(held + (block or "").replace("\xa0", " "))
-        headings = list(_HEADING.finditer(text))
+        text = with_plain_lines(held + (block or "").replace("\xa0", " "))
+        if not layout and not line and block:
+            layout = _layout(text)
+            is_chat = layout or 2 * len(_SOMEONE_SAYS.findall(text)) > len(_SCORE.findall(text)) > 1
+            fields = {"chats_only": True} if is_chat else {}
+        headings = list(layout.finditer(text)) if layout else []
         end = len(text)
         if block is not None:  # The last message may go on in the next block.
             earliest = max(0, end - limits.MAX_POST_CHARACTERS)
@@ -90,13 +162,15 @@ def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
                 end = last_game_start(text, earliest)
                 end = max([end, *(heading.end() for heading in headings[-1:])])
         start = 0
-        for heading in headings:
-            yield from _versions(Message(line, text[start : heading.start()], fields))
-            line += text.count("\n", start, heading.end())
-            start, form = heading.end(), str(heading.lastgroup).removeprefix("form")
-            fields = {"sender": heading[f"sender{form}"], "time": heading[f"time{form}"]}
-        yield from _versions(Message(line, text[start:end], fields))
-        line += text.count("\n", start, end)
+        for heading in [*headings, None]:
+            body = text[start : heading.start() if heading else end]
+            yield from _versions(Message(line, body, fields))
+            day = dated[1] if (dated := _DAY_LINE.search(body[-_MAX_DAY_LINE_LENGTH:])) else day
+            line += text.count("\n", start, heading.end() if heading else end)
+            if heading:
+                start, fields = heading.end(), _heading_fields(heading)
+                if day and re.fullmatch(_SHORT_CLOCK, fields["time"]):
+                    fields["time"] = f"{day} {fields['time']}"
         held = text[end:]
 
 
@@ -116,14 +190,20 @@ def _versions(message: Message) -> list[Message]:
     ]
 
 
-def quoted_fields(text: str, game: Game) -> dict[str, Any] | None:
-    """If the game is quoted from another message, whatever is known of that one; else None."""
+def quoted_fields(text: str, game: GameText) -> Fields | None:
+    """If the game is quoted, forwarded or pasted, whatever is known of its message; else None."""
     before = text[max(0, game.start - _MAX_QUOTE_LENGTH) : game.start]
-    if not before.strip():
+    if not QUOTE_MARK.search(before):
         return None
     if _QUOTED_LINE.match(before.rpartition("\n")[2]):
         named = _QUOTED_SENDER.match(before)
         return {"sender": named[1], "time": named[2]} if named else {}
+    if forward := _FORWARD.search(before):
+        return forward.groupdict()
+    paragraph = "\n" + before.rpartition("\n\n")[2]
+    pasted = list(_heading(*_PASTED).finditer(paragraph))
+    if pasted and not has_tiles(paragraph[pasted[-1].end() :]):
+        return _heading_fields(pasted[-1])
     around = before + text[game.start : game.start + _MAX_QUOTE_LENGTH]
     spans = (quotation.span() for quotation in _QUOTATION.finditer(around))
     return {} if any(start < len(before) < end for start, end in spans) else None

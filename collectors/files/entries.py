@@ -1,19 +1,32 @@
 """What every format is read into, before anyone asks whether it holds posts, answers or words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bskywordle.collectors.files import limits
 
 Line = tuple[int, str]
+Row = dict[str, Any]
+
+
+class Subject(NamedTuple):
+    """What a file is read for: posts, answers or words."""
+
+    keys: frozenset[str]
+    """A JSON object with one of these is a record."""
+    headings: frozenset[str]
+    is_data: Callable[[Row], bool]
+    """Whether a row holds what is sought."""
+    delimiters: str = ""
+    """Those that may divide a table which has none of the headings."""
 
 
 class Record(NamedTuple):
     place: str
     value: Any
-    """A row as a dict by heading, or any JSON value."""
+    """A row by heading, or any JSON value."""
 
 
 class Fault(NamedTuple):
@@ -21,6 +34,15 @@ class Fault(NamedTuple):
 
     place: str
     cause: str
+
+
+class Header(NamedTuple):
+    """It comes before the records of a table."""
+
+    line: int
+    delimiter: str
+    headings: list[str]
+    first_rows: list[Row]
 
 
 class Text(NamedTuple):
@@ -32,7 +54,7 @@ class Text(NamedTuple):
     is_markup: bool = False
 
 
-Entry = Record | Fault | Text
+Entry = Record | Fault | Header | Text
 
 
 def numbered_lines(blocks: Iterable[str]) -> Iterator[Line]:
@@ -47,8 +69,11 @@ def numbered_lines(blocks: Iterable[str]) -> Iterator[Line]:
         yield number, rest
 
 
-def too_long(line: int) -> Fault:
-    return Fault(f"line {line}", f"longer than {limits.MAX_RECORD_CHARACTERS:,} characters")
+def line_records(blocks: Iterable[str]) -> Iterator[Record | Fault]:
+    fault = f"longer than {limits.MAX_RECORD_CHARACTERS:,} characters"
+    for number, line in numbered_lines(blocks):
+        fits = len(line) <= limits.MAX_RECORD_CHARACTERS
+        yield Record(f"line {number}", line) if fits else Fault(f"line {number}", fault)
 
 
 @lru_cache(maxsize=1024)
@@ -57,6 +82,6 @@ def field_name(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading[:100]).lower()
 
 
-def named_fields(value: dict[str, Any]) -> dict[str, Any]:
+def named_fields(row: Row) -> Row:
     """The values by `field_name`. Of two headings with one name, the first counts."""
-    return {field_name(heading): cell for heading, cell in reversed(value.items())}
+    return {field_name(heading): cell for heading, cell in reversed(row.items())}

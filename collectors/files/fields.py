@@ -1,16 +1,21 @@
 """Finding a post's text, identity and labels in a record, whichever program wrote it."""
 
+import ast
+import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
 from bskywordle.collectors.bluesky.posts import POST_URI, WEB_POST_URL, alt_texts, post_uri
-from bskywordle.collectors.files.entries import field_name
-from bskywordle.collectors.files.json_shapes import ENVELOPES, unwrapped
-from bskywordle.game.parsing import find_games
+from bskywordle.collectors.files import limits
+from bskywordle.collectors.files.entries import Row, field_name
+from bskywordle.game.calendar import puzzle_on
+from bskywordle.game.grids import TILES, has_tiles
+from bskywordle.game.parsing import find_games, normalised
+from bskywordle.game.patterns import WIN
+from bskywordle.game.spellings import parse_number, possible_dates
 
 # Each role, and the names that can fill it, best first. Stored keys depend on this first table.
 _POST_ROLES = {
@@ -20,7 +25,7 @@ _POST_ROLES = {
     "uri": "uri posturi aturi posturl tweeturl permalink",
     "url": "url",
     "id": "postid tweetid statusid messageid idstr id",
-    "time": "postedat createdat recordcreatedat timestamp tweetdate datetime date",
+    "time": "postedat createdat recordcreatedat timestamp tweetdate datetime date datesent",
     "simulated": "simulated issimulated",
     "guesses": "guesses",
     "share_key": "sharekey",
@@ -29,44 +34,62 @@ _POST_ROLES = {
     "did": "did",
     "rkey": "rkey",
 }
-_CHAT_ROLES = {
+_OTHER_ROLES = {
+    "url": "url link postlink tweetlink messagelink statusurl messageurl weburl bskyurl href",
+    "time": f"dateunixtime {_POST_ROLES['time']} sentat messagedate timestampms ts originserverts "
+    "published createdutc createddate createddatetime originalarrivaltime readabledate",
+    "clock": "time",
     "sender": "player playername sendername sender authorhandle authorname author fromname from "
-    "handle screenname userscreenname username",
+    "handle screenname userscreenname username attributedto actor spieler absender jugador "
+    "jogador joueur",
     "contact": "contactname",
     "user": "user",
-    "profile": "userprofile profile",
-    "sender_id": "fromid authorid senderid userid",
+    "profile": "userprofile profile contact",
+    "sender_id": "playerid fromid authorid senderid userid",
     "address": "authordid did phonenumber sourceserviceid sourceuuid address handleid",
-    "name": "account creator displayname name yourname",
-    "from_me": "isfromme fromme issent",
-    "type": "direction type",
+    "name": "account creator displayname name yourname nickname naam nom nombre nome",
+    "from_me": "isfromme fromme issent outgoing",
+    "type": "direction type kind messagetype event",
     "group": "group",
-    "chat": "chatname chattitle chatsession channelname groupname roomname threadname channel chat",
+    "chat": "chatname chattitle chatsession channelname groupname roomname channel chat",
     "chat_id": "chatid channelid groupid roomid chatidentifier",
-    "chat_only": "chat chatname chattitle chatsession chatid chatidentifier channel channelname "
-    "channelid groupid groupname roomid roomname guild guildid sender sendername senderid from "
-    "fromid fromname contactname isfromme fromme issent direction address phonenumber handleid "
-    "sourceserviceid sourceuuid ts reactions attachments",
-    "posts_only": "did rkey cid idstr tweetid fulltext retweetcount publicmetrics "
-    "edithistorytweetids lang authorhandle reblogscount",
-    "time": "dateunixtime " + _POST_ROLES["time"] + " sentat messagedate timestampms ts "
-    "originserverts published createdutc createddate readabledate",
-    "clock": "time",
-    "forwarded_from": "forwardedfrom",
+    # A record with the first of these two roles is a chat's message, unless it has the second.
+    "chats_only": "chat chatname chattitle chatsession chatid chatidentifier channel channelname "
+    "channelid groupid groupname roomid roomname guild guildid serverid sender sendername senderid "
+    "absender from fromid fromname contactname isfromme fromme issent direction phonenumber "
+    "handleid sourceserviceid sourceuuid userprofile clientmsgid reactions attachments topicid",
+    "posts_only": "did rkey cid idstr tweetid fulltext retweetcount publicmetrics lang "
+    "edithistorytweetids authorhandle reblogscount",
+    "forwarded_from": "forwardedfrom savedfrom forwardsendername forwardfrom",
+    "is_forward": "isforwarded forwarded forwardorigin fwdfrom associatedmessageguid",
     "embed": "embed",
     "images": "mediaattachments attachments attachment images",
     "alt": "alt alttext imagealt",
     "replies": "replies comments children",
     "parent": "parent reply",
-    "quote": "quote quotedstatus quotedtweet referencedmessage",
+    "quote": "quote quotedstatus quotedtweet referencedmessage forwardedmessage messagesnapshots "
+    "reblog",
+    "puzzle": "puzzle puzzlenumber puzzleno puzzleid wordle wordlenumber wordleno wordleid "
+    "gamenumber dayoffset number game gameid day",
+    "score": "score tries attempts numguesses guesscount guesses result",
+    "grid": "grid board emojigrid squares tiles pattern rows evaluations",
+    "hard_mode": "hardmode ishardmode hard",
 }
-_ROLES = {role: names.split() for role, names in (_POST_ROLES | _CHAT_ROLES).items()}
+_ROLES = {role: names.split() for role, names in (_POST_ROLES | _OTHER_ROLES).items()}
 POST_NAMES = frozenset(" ".join(_POST_ROLES.values()).split())
-SENDER_HEADINGS = frozenset({*_ROLES["sender"], *_ROLES["contact"], "user", "name"})
+HEADINGS = POST_NAMES.union(*map(_ROLES.__getitem__, ("sender", "contact", "user", "name", "grid")))
+ENVELOPES = frozenset(
+    {"post", "record", "value", "commit", "payload", "tweet", "extendedtweet", "object", "content"}
+    | {"body", "message", "text", "chatitem", "standardmessage", "channelidentity"}
+    | {"data", "json", "raw", "rawjson", "event"}
+)
+"""Keys under which a post keeps some of its own fields."""
 
 _TEXT_ROLES = frozenset({"full_text", "text", "uri", "url", "id", "time", "guesses", "source"})
-_NESTING_ROLES = frozenset({"replies", "parent", "quote", "embed"})
 _IMAGE_ROLES = frozenset({"embed", "images", "alt"})
+# How programs write a missing value. Letter case matters: Nan and Null are names.
+_MISSING = frozenset({"", "nan", "NaN", "null", "NULL", "none", "None", "n/a", "N/A", "NA", "<NA>"})
+_OTHER_PEOPLES = re.compile("quot|repl[iy]|parent|forward|retweet")
 _MAX_FIELDS_REMEMBERED = 200
 _ROUNDED_ID = re.compile(r"[\d.,]+e\+\d+|nan|null|none|n/?a", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,]0{1,2})?")
@@ -75,6 +98,7 @@ _TOKEN = re.compile(r"[!-~]{1,600}")
 _FORMULA_GUARD = re.compile(r"\A'(?=['=+@＝＋－＠-])")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TILE_AS_LATIN_1 = "\xf0\x9f\x9f"
+_TILE_NAMES = {"absent": "⬛", "present": "🟨", "correct": "🟩"}  # As the game saves its state.
 _FLAGS = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t"), True) | dict.fromkeys(
     ("false", "0", "0.0", "no", "n", "f", "", "none", "null", "nan", "na", "n/a"), False
 )
@@ -84,21 +108,31 @@ Fields = dict[str, Any]
 
 def post_fields(value: Any) -> Fields:
     """A record's values by role, with those in the envelopes inside it, such as `record`."""
-    if not isinstance(value, dict):
+    if not isinstance(value := _decoded(value), dict):
         return {"text": value} if isinstance(value, str) else {}
     lay_out = _layout if len(value) <= _MAX_FIELDS_REMEMBERED else _layout.__wrapped__
     roles, envelopes = lay_out(tuple(value))
     fields: Fields = {}
     for heading in envelopes:
-        if isinstance(value[heading], dict):
-            fields |= post_fields(value[heading])
+        if isinstance(envelope := _decoded(value[heading]), dict):
+            fields |= post_fields(envelope)
     for heading, role in roles:
-        cell = value[heading]
-        if cell is None or cell == "":
+        cell = _decoded(value[heading])
+        if cell is None or (isinstance(cell, str | float) and str(cell) in _MISSING):
             fields.setdefault(role, "")
         elif not isinstance(cell, dict) or role not in _TEXT_ROLES:
             fields[role] = cell
     return fields
+
+
+def _decoded(cell: Any) -> Any:
+    """What a cell holds as JSON, or as pandas writes an object. Any other cell is kept."""
+    if isinstance(cell, str) and cell.startswith(("{", '["', "['", "[{", "[[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return json.loads(json.dumps(ast.literal_eval(cell[: limits.MAX_POST_CHARACTERS])))
+    return cell
 
 
 @lru_cache(maxsize=64)
@@ -111,13 +145,17 @@ def _layout(headings: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]
         for name in reversed(names)
         if name in by_name
     ]
+    if {"ts", "user"} <= by_name.keys():  # Slack's messages have nothing else of their own.
+        roles.append((by_name["ts"], "chats_only"))
     return roles, [heading for name, heading in by_name.items() if name in ENVELOPES]
 
 
 def post_text(fields: Fields) -> str | None:
     text = fields.get("full_text") or fields.get("text", fields.get("full_text"))
     if isinstance(text, str):
-        return _from_latin_1(text) if _TILE_AS_LATIN_1 in text else text
+        # Messenger and Instagram export each byte of UTF-8 as a character. Nothing is lost.
+        is_latin_1 = _TILE_AS_LATIN_1 in text
+        return text.encode("latin-1", "replace").decode("utf-8", "replace") if is_latin_1 else text
     if isinstance(text, bytes):  # Some Parquet writers do not mark text as such.
         return text.decode("utf-8", "replace")
     if isinstance(text, list):  # Telegram splits a message at each link and hashtag.
@@ -132,26 +170,48 @@ def _telegram_part(part: object) -> str:
     return indent(text, "> ") if part.get("type") == "blockquote" else text
 
 
-def _from_latin_1(text: str) -> str:
-    """Messenger and Instagram export each byte of UTF-8 as a character. Nothing is lost."""
-    return text.encode("latin-1", "replace").decode("utf-8", "replace")
-
-
-def repaired_latin_1(name: str) -> str:
-    """A name from Messenger as it was meant. Any other name fails the round trip, and is kept."""
-    with suppress(UnicodeError):
-        return name.encode("latin-1").decode()
-    return name
-
-
-def cells_with_games(row: dict[str, Any]) -> dict[str, tuple[str, tuple[object, ...]]]:
+def cells_with_games(row: Row) -> dict[str, tuple[str, tuple[object, ...]]]:
     """For a row with no usual text column: each heading's cell and its games, if it has any."""
-    found = ((heading, cell) for heading, cell in row.items() if isinstance(cell, str))
     return {
         heading: (cell, tuple(game.outcome for game in games))
-        for heading, cell in found
-        if (games := find_games(cell))
+        for heading, cell in row.items()
+        if isinstance(cell, str) and (games := find_games(cell))
+        if not _OTHER_PEOPLES.search(field_name(heading))
     }
+
+
+def as_grid(cell: object) -> str:
+    """The rows of tiles in a text, a list of rows or a list of lists, if it has no header."""
+    if isinstance(cell := _decoded(cell), list):
+        rows = (row if isinstance(row, list) else [row] for row in cell[:7])
+        tiles = ((tile for tile in row if isinstance(tile, str)) for row in rows)
+        cell = "\n".join("".join(_TILE_NAMES.get(tile, tile) for tile in row) for row in tiles)
+    is_grid = isinstance(cell, str) and has_tiles(cell := normalised(cell)) and not find_games(cell)
+    return str(cell) if is_grid else ""
+
+
+def assembled_share(fields: Fields, row: Row) -> str | None:
+    """The text of a share whose number, score and grid are in separate fields."""
+    grids = [as_grid(fields.get("grid"))]
+    if not grids[0]:  # Then it has another name, or each row has a column.
+        grids = list(filter(None, map(as_grid, row.values())))
+    grid = "\n".join(grids)
+    if not grid:
+        return None
+    if header := next((cell for cell, _ in cells_with_games(row).values()), None):
+        return header if has_tiles(normalised(header)) else f"{header}\n\n{grid}"
+    puzzle = parse_number(str(fields.get("puzzle")))
+    day = "" if ":" in (day := str(fields.get("time"))) else day  # A moment has no one puzzle.
+    if puzzle is None and len(dates := set(possible_dates(day).values())) == 1:
+        puzzle = puzzle_on(*dates)
+    if puzzle is None:
+        return grid
+    score = re.match(r"[1-6X](?=\.0|/6|\*|\Z)", str(fields.get("score")).strip().upper())
+    tiles = "".join(tile for tile in grid if tile in TILES)
+    is_won = len(set(tiles[-len(WIN) :])) == 1 and tiles[-1] in "🟩🟧"
+    stated = (score[0] if score else len(tiles) // len(WIN)) if is_won else "X"
+    is_hard = flag(fields.get("hard_mode")) or "*" in str(fields.get("score"))
+    return f"Wordle {puzzle} {stated}/6{'*' if is_hard else ''}\n\n{grid}"
 
 
 def image_descriptions(fields: Fields) -> list[str]:
@@ -163,26 +223,6 @@ def image_descriptions(fields: Fields) -> list[str]:
         described = (image for image in images if isinstance(image, dict))
         texts += [image.get(key) for image in described for key in ("alt", "description", "name")]
     return [text for text in texts if text and isinstance(text, str)]
-
-
-def nested_posts(fields: Fields) -> Iterator[tuple[Fields, bool]]:
-    """The replies, parents and quotes inside a post, at any depth, and whether each is a quote."""
-    waiting = [(fields, False)]
-    while waiting:
-        outer, outer_is_quote = waiting.pop()
-        for role in sorted(_NESTING_ROLES.intersection(outer)):
-            is_quote = outer_is_quote or role in ("quote", "embed")
-            if not isinstance(value := outer[role], dict | list):
-                continue
-            for record in unwrapped("", value, POST_NAMES):
-                inner = {"simulated": outer.get("simulated", False)} | post_fields(record.value)
-                waiting.append((inner, is_quote))
-                if post_text(inner) is not None:
-                    yield inner, is_quote
-
-
-def has_nested_posts(fields: Fields) -> bool:
-    return not _NESTING_ROLES.isdisjoint(fields)
 
 
 def bluesky_post(fields: Fields) -> tuple[str | None, str | None]:
@@ -204,9 +244,7 @@ def bluesky_post(fields: Fields) -> tuple[str | None, str | None]:
 def post_id(fields: Fields) -> str | None:
     """The post's id or address, unless a spreadsheet has rounded it to `1.48E+18`."""
     for role in ("uri", "id"):
-        if role in fields and (text := str(fields[role]).strip()):
-            if text.isdigit():
-                return text
+        if text := str(fields.get(role, "")).strip():
             if number := _WHOLE_NUMBER.fullmatch(text):
                 return re.sub(r"\D", "", number[1])
             if not _ROUNDED_ID.fullmatch(text):
@@ -232,8 +270,8 @@ def exported_token(fields: Fields, role: str) -> str | None:
 
 def without_formula_guards(fields: Fields) -> Fields:
     """An exported row with its names as they were. In CSV an apostrophe precedes `=` and `+`."""
-    names = {role: fields[role] for role in ("sender", "group") if role in fields}
-    return fields | {role: _FORMULA_GUARD.sub("", str(name)) for role, name in names.items()}
+    named = fields.keys() & {"sender", "sender_id", "group", "chat", "chat_id"}
+    return fields | {role: _FORMULA_GUARD.sub("", str(fields[role])) for role in named}
 
 
 def flag(value: object) -> bool | None:
@@ -244,7 +282,4 @@ def flag(value: object) -> bool | None:
 def guessed_words(fields: Fields) -> tuple[str, ...]:
     """The words of `guesses`, as a list or in one cell. A number there is a score."""
     guesses = fields.get("guesses")
-    if not guesses or not isinstance(guesses, str | list):
-        return ()
-    words = _WORD.findall(str(guesses).lower())
-    return () if words in (["nan"], ["null"], ["na"]) else tuple(words)
+    return tuple(_WORD.findall(str(guesses).lower())) if isinstance(guesses, str | list) else ()

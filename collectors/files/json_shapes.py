@@ -3,71 +3,59 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from bskywordle.collectors.files.entries import Record, field_name
+from bskywordle.collectors.files.entries import Record, Row, field_name
+from bskywordle.collectors.files.fields import ENVELOPES, as_grid
 from bskywordle.game.parsing import find_games
 
 WHOLE_FILE = "the document"
 """The place of a JSON value that fills its file."""
-ENVELOPES = frozenset(
-    {"post", "record", "value", "commit", "payload", "tweet", "extendedtweet", "object", "content"}
-)
-"""Keys under which a post keeps some of its own fields."""
 
 _WRAPPERS = frozenset(
     {"posts", "feed", "records", "messages", "tweets", "statuses", "data", "items", "results"}
-    | {"chats", "ordereditems", "shares", "answers", "words", "thread"}
+    | {"chats", "ordereditems", "shares", "answers", "words", "thread", "messagelist"}
 )
+_INHERITED = ("simulated", "puzzle", "player", "chat", "channel", "guild")
+# Where a wrapper of messages has its chat's id, and its title.
+_CHAT_KEYS = (("id", "thread_path"), ("name", "title", "threadName", "room_name", "displayName"))
 
 
 def unwrapped(place: str, value: Any, names: Collection[str]) -> Iterator[Record]:
     """The value as one record, or the records in it. A record has a key among `names`."""
-    if (members := _members(value, names)) is None:
-        yield Record(place, value)
-        return
-    count, waiting = 0, [labelled_like(value, member) for member in reversed(members)]
+    count = 0
+    waiting: list[tuple[Any, Row]] = [(value, {})]
     while waiting:
-        member = waiting.pop()
-        if (inner := _members(member, names)) is None:
-            count += 1
-            yield Record(f"{place}, record {count}".removeprefix(f"{WHOLE_FILE}, "), member)
+        member, labels = waiting.pop()
+        if (inner := _members(member, names)) is not None:
+            labels = labels | inherited(member) if isinstance(member, dict) else labels
+            waiting += [(each, labels) for each in reversed(inner)]
+        elif member is value:
+            yield Record(place, value)
         else:
-            waiting += [labelled_like(member, each) for each in reversed(inner)]
+            count += 1
+            own_place = f"{place}, record {count}".removeprefix(f"{WHOLE_FILE}, ")
+            yield Record(own_place, _labelled(member, labels) if labels else member)
 
 
-def is_plain_post(value: Any) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("text"), str)
+def inherited(wrapper: Row) -> Row:
+    """What a wrapper says of all its records, such as that they are simulated, or one chat's."""
+    labels = {key: wrapper[key] for key in _INHERITED if wrapper.get(key)}
+    if "messages" in wrapper or "MessageList" in wrapper:
+        chat_id, title = (next(filter(None, map(wrapper.get, keys)), None) for keys in _CHAT_KEYS)
+        return {"chat": {"id": chat_id, "name": title}} | labels if chat_id or title else labels
+    return labels
 
 
-def labelled_like(wrapper: Any, member: Any) -> Any:
-    """What a simulated wrapper holds is simulated too, and a chat's messages are that chat's."""
-    if isinstance(wrapper, dict) and isinstance(member, dict) and (chat := _chat_of(wrapper)):
-        member = {"chat": chat} | member
-    if not isinstance(wrapper, dict) or not wrapper.get("simulated"):
-        return member
-    fields = member
-    if not isinstance(member, dict):
-        fields = {"records" if isinstance(member, list) else "text": member}
-    if isinstance(wrapper["simulated"], list | dict) and "simulated" in fields:
-        return member  # A column of labels, of which the member has its own.
-    return fields | {"simulated": wrapper["simulated"]}
-
-
-def _chat_of(wrapper: dict[str, Any]) -> dict[str, Any] | None:
-    """A chat's id and name, if `wrapper` is its export: Discord's, Telegram's or Messenger's."""
-    if isinstance(named := wrapper.get("channel") or wrapper.get("chat"), dict):
-        return named
-    if "messages" not in wrapper:
-        return None
-    return {
-        "id": wrapper.get("id") or wrapper.get("thread_path"),
-        "name": wrapper.get("name") or wrapper.get("title") or wrapper.get("room_name"),
-    }
+def _labelled(member: Any, labels: Row) -> Row:
+    """A record's own fields come first, but nothing that a simulated wrapper holds is real."""
+    record = labels | (member if isinstance(member, dict) else {"text": member})
+    is_column = isinstance(labels.get("simulated", []), list | dict)
+    return record if is_column else record | {"simulated": labels["simulated"]}
 
 
 def _members(value: Any, names: Collection[str]) -> list[Any] | None:
     if isinstance(value, list):
         return value
-    if not isinstance(value, dict) or is_plain_post(value):
+    if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return None
     if (rows := _frame_rows(value, names)) or "text" in value:
         return rows
@@ -80,13 +68,15 @@ def _members(value: Any, names: Collection[str]) -> list[Any] | None:
         # Texts by id, or else a record whose text has an unusual name.
         by_id = all(any(map(str.isdigit, key)) for key in value)
         return list(value.values()) if by_id else None
+    if any(map(as_grid, value.values())):
+        return None
     lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
     return _joined(lists) or [inner for inner in value.values() if isinstance(inner, dict)] or None
 
 
 def _is_record(value: dict[str, Any], names: Collection[str]) -> bool:
-    inner = [cell for key, cell in value.items() if key in ENVELOPES and isinstance(cell, dict)]
-    keys = (key for fields in (value, *inner) for key in fields)
+    inner = [cell for key, cell in value.items() if field_name(key) in ENVELOPES]
+    keys = (key for fields in (value, *inner) if isinstance(fields, dict) for key in fields)
     return any(field_name(key) in names for key in keys if key != "simulated")
 
 

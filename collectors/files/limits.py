@@ -14,5 +14,7 @@ MAX_EXPANSION = 500
 EXPANSION_GRACE_BYTES = 20_000_000
 """Past the grace, a file may decompress to at most `MAX_EXPANSION` times its own size."""
 
+MAX_REPOSITORY_BYTES = 200_000_000
+"""A Bluesky account's export, which is held whole."""
 MAX_PARQUET_ROWS = 50_000_000
 MAX_ANSWER_ROWS = 100_000

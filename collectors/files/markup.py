@@ -1,11 +1,13 @@
-"""Messages from HTML and XML: the pages of Discord, Telegram and iMessage, and SMS backups."""
+"""Messages from HTML and XML: the pages of chat exporters, and SMS backups."""
 
 import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html.parser import HTMLParser
 from itertools import chain
+from textwrap import indent
 from typing import Any
 
 from bskywordle.collectors.files import limits
@@ -20,12 +22,12 @@ from bskywordle.game.spellings import possible_times
 _ROLES = {
     name: role
     for role, names in {
-        "message": "chatlog__message-container chatlog__message message msg",
+        "message": "chatlog__message-container chatlog__message message msg _a6-g _2lej",
         "sender": "chatlog__author chatlog__author-name chatlog__reply-author "
-        "chatlog__reference-name from_name sender",
-        "time": "chatlog__timestamp chatlog__short-timestamp date timestamp",
+        "chatlog__reference-name from_name sender msg-name _a6-h _2lek",
+        "time": "chatlog__timestamp chatlog__short-timestamp date timestamp _a72d _a6-o _2lem",
         "quote": "chatlog__reply chatlog__reference chatlog__markdown-quote chatlog__embed "
-        "forwarded blockquote",
+        "chatlog__forwarded forwarded msg-quote blockquote quote",
         "edits": "edited",
     }.items()
     for name in names.split()
@@ -38,10 +40,30 @@ _SURROGATE_PAIR = re.compile(
     r"&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});", re.I
 )
 _BASE64 = re.compile(r"(?<![\w+/])[A-Za-z0-9+/]{2000,}")
+# Other tags may stand anywhere in a share, and hide nothing.
+_HIDES_GAMES = re.compile(r"<(?:emoji|img|ss|span|blockquote|quote)\b|&#|&nbsp;")
 _MAX_TAG_LENGTH = 2000
 
 
 def markup_messages(name: str, blocks: Iterable[str]) -> Iterator[Message]:
+    for message in _parsed(name, blocks):
+        if message.fields:
+            yield message
+        else:  # Such as a page into which a chat was pasted.
+            for part in chat_messages([message.text]):
+                yield message._replace(text=part.text, fields=part.fields)
+
+
+def without_tags(text: str) -> str:
+    """A post that is written in HTML as plain text, with `>` before what it quotes."""
+    if _HIDES_GAMES.search(text):
+        with suppress(InputError):
+            parts = _parsed("", [text])
+            return "\n".join(indent(part.text, "> " if part.is_quote else "") for part in parts)
+    return text
+
+
+def _parsed(name: str, blocks: Iterable[str]) -> Iterator[Message]:
     parser, rest = _Parser(), ""
     for block in chain(blocks, [""]):
         text = rest + _BASE64.sub("", block)  # Pictures may be embedded.
@@ -98,6 +120,9 @@ class _Parser(HTMLParser):
         self._depth += 1
         if role := next((_ROLES[name] for name in classes if name in _ROLES), None):
             self._enter(role, tag, attributes.get("title"))
+        if role == "sender":  # A feed of posts has authors too.
+            self._fields["sender_id"] = attributes.get("data-user-id")
+            self._fields |= {} if tag in ("author", "player") else {"chats_only": True}
         if tag == "tfoot" and "edits" in self._open:  # iMessage's latest version.
             self.end_message(is_old_edit=True)
         if tag in ("sms", "mms", "part", "addr"):
@@ -135,17 +160,8 @@ class _Parser(HTMLParser):
 
     def end_message(self, is_old_edit: bool = False) -> None:
         text, markup = "".join(self._text), "".join(self._markup)
-        if self._fields:
-            quoted = "quote" in self._open
-            fields = self._fields.copy()
-            self.messages.append(
-                Message(self._line, normalised(text), fields, quoted, is_old_edit, markup)
-            )
-        else:  # Such as a page into which a chat was pasted.
-            self.messages += [
-                message._replace(line=self._line, is_quote="quote" in self._open, markup=markup)
-                for message in chat_messages([text])
-            ]
+        fields, is_quote = self._fields.copy(), "quote" in self._open
+        self.messages.append(Message(self._line, text, fields, is_quote, is_old_edit, markup))
         self._text, self._markup, self._size, self._line = [], [], 0, self.getpos()[0]
 
     def _add(self, text: str, markup: str) -> None:
@@ -157,7 +173,7 @@ class _Parser(HTMLParser):
         self.unparsed = 0
 
     def _add_message(self, text: str, fields: dict[str, Any], markup: str) -> None:
-        self.messages.append(Message(self.getpos()[0], normalised(text), fields, markup=markup))
+        self.messages.append(Message(self.getpos()[0], text, fields, markup=markup))
         self.unparsed = 0
 
     def _enter(self, role: str, tag: str, title: str | None) -> None:
@@ -166,7 +182,8 @@ class _Parser(HTMLParser):
         elif role not in self._open:
             if role == "quote":
                 self.end_message()
-                self._outside_quote, self._fields = self._fields, {}
+                self._outside_quote = self._fields
+                self._fields = {"chats_only": True} if "chats_only" in self._fields else {}
             self._open[role] = (tag, self._depths[tag], len(self._text), title)
 
     def _close(self, tag: str) -> None:
@@ -204,6 +221,7 @@ class _Parser(HTMLParser):
             sent = attributes.get("type" if tag == "sms" else "msg_box") == _SMS_SENT
             sender = None if "~" in address else self._contacts.get(address, address)
             fields = {"sender": sender, "from_me": sent, "time": attributes.get("date")}
+            fields["chats_only"] = True
             if tag == "sms":
                 self._add_message(attributes.get("body", ""), fields, markup)
             else:

@@ -2,14 +2,15 @@
 
 import html
 import re
+from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
 
 from bskywordle.collectors.files.fields import Fields
-from bskywordle.collectors.files.senders import clean_name
+from bskywordle.collectors.files.senders import Sender, clean_name
+from bskywordle.collectors.files.sources import Content
 from bskywordle.game.shares import Chat
 
-# How exporters name their files. The longest joining word comes first.
+# How exporters name their files.
 _FILE_NAMES = tuple(
     re.compile(rf"{form}(?: ?\(\d+\)| copy)?(?:\.(?:txt|zip|html|json|csv|gz))*", re.IGNORECASE)
     for form in (
@@ -29,41 +30,35 @@ _BANNERS = tuple(
     for form in (
         r"\A=+\nGuild: .*\nChannel: (?:.* / )?(?P<title>.+)",
         r"\AConversation: (?P<title>.+?)(?: \((?:group|\+\d+)\))?$",
-        r"\A\[LINE\] Chat history (?:with|in) (?P<title>.+)",
-        r'<div class="page_header">[^<]*(?:<[^>]*>\s*){1,4}(?P<title>[^<]+)',
-        r"<title>(?:[^<]* - )?(?P<title>[^<]+)</title>(?=(?s:.*)(?:chatlog|_a6-g))",
+        r"\A\[LINE\] ?(?:Chat history (?:with|in) )?(?P<title>.+?)(?:と?のトーク履歴|的聊天..)?$",
+        r'<div class="page_header">\s*+(?:<[^<>]*+>\s*+){1,4}(?P<title>[^<]+)',
+        r"\A(?>(?s:.*?)<title>)(?:[^<]{0,200} - )?(?P<title>[^<]{1,200})</title>"
+        r"(?=(?s:.*)(?:chatlog|_a6-g))",
     )
 )
 _BANNER_LENGTH = 100_000  # A page's styles come before it.
 
 
-def named_chat(file: str, paths: list[str], head: str = "") -> Chat:
-    """What the start of a text, and the paths of its file and archive, say of its chat."""
+def named_chat(content: Content, head: str) -> Chat:
+    """What the start of a text, and the names of its file and its archive, say of its chat."""
+    names = [PurePath(path).name for path in (content.path, content.file.name)]
     matches = [banner.search(head, 0, _BANNER_LENGTH) for banner in _BANNERS]
-    matches += [form.fullmatch(PurePath(path).name) for path in paths for form in _FILE_NAMES]
-    said = [match.groupdict() for match in matches if match]
-    title = next((html.unescape(parts["title"]) for parts in said), "")
+    matches += [form.fullmatch(name) for name in names for form in _FILE_NAMES]
+    said = [match.groupdict() for match in [*matches, _SLACK_DAY.fullmatch(content.path)] if match]
+    title = next((clean_name(html.unescape(parts["title"])) for parts in said), None)
     chat_id = next((parts["id"] for parts in said if "id" in parts), None)
-    if not title and (day := _SLACK_DAY.fullmatch(paths[0])):
-        return Chat(file.removeprefix(f"{paths[0]} in "), None, clean_name(day["title"]) or None)
-    return Chat(file, chat_id, clean_name(title) or None)
+    return Chat(content.file.name if title else content.name, chat_id, title or None)
 
 
-def is_chat_message(fields: Fields) -> bool:
-    """Whether a record has a field that only chats have. An author alone makes no chat."""
-    return "chat_only" in fields and "posts_only" not in fields
-
-
-def record_chat(fields: Fields, file_chat: Chat) -> Chat:
-    """The chat that a message names itself, or else that of its file."""
-    chat: Any = fields.get("chat")
-    chat_id = fields.get("chat_id")
-    if isinstance(chat, dict):
-        chat, chat_id = chat.get("name") or chat.get("title"), chat.get("id") or chat_id
-    if not (chat or chat_id):
-        return file_chat
-    return Chat(file_chat.file, _text(chat_id) or file_chat.id, _text(chat) or file_chat.title)
-
-
-def _text(value: Any) -> str | None:
-    return (clean_name(str(value)) or None) if type(value) in (str, int, float) else None
+def message_chat(fields: Fields, file_chat: Chat, listed: Mapping[str, Sender]) -> Chat | None:
+    """The chat of a record that has a field which only chats have. An author makes no chat."""
+    if "share_key" in fields and not (fields.get("chat") or fields.get("chat_id")):
+        return None  # `export` gives public shares the same columns.
+    if "chats_only" not in fields or "posts_only" in fields:
+        return None
+    chat = fields["chat"] if isinstance(fields.get("chat"), dict) else {"name": fields.get("chat")}
+    title, chat_id = chat.get("name") or chat.get("title"), chat.get("id") or fields.get("chat_id")
+    if known := listed.get(f"chat {chat_id}"):  # Signal numbers its chats anew in each export.
+        title, chat_id = known.name, None
+    chat_id, title = (clean_name(each) if each else "" for each in (chat_id, title))
+    return Chat(file_chat.file, chat_id or file_chat.id, title or file_chat.title)

@@ -1,5 +1,6 @@
 """Shares from files of posts, chat exports and pasted text."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -9,25 +10,37 @@ from typing import Any
 from bskywordle.collectors.bluesky.posts import read_post_with_images
 from bskywordle.collectors.files import fields as roles
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.chats import chat_messages, has_headings, quoted_fields
+from bskywordle.collectors.files.chats import QUOTE_MARK, Message, chat_messages, quoted_fields
 from bskywordle.collectors.files.counting import Found, ShareCounter
-from bskywordle.collectors.files.entries import Fault, Record, Text, field_name, numbered_lines
+from bskywordle.collectors.files.entries import Fault, Header, Record, Row, Subject, field_name
 from bskywordle.collectors.files.fields import Fields
-from bskywordle.collectors.files.markup import markup_messages
-from bskywordle.collectors.files.origins import is_chat_message, named_chat, record_chat
+from bskywordle.collectors.files.json_shapes import unwrapped
+from bskywordle.collectors.files.markup import markup_messages, without_tags
+from bskywordle.collectors.files.origins import message_chat, named_chat
 from bskywordle.collectors.files.reader import content_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
-from bskywordle.collectors.files.sources import Source, contents, open_source, upload_source
-from bskywordle.collectors.files.tables import Header, find_header, table_records
+from bskywordle.collectors.files.sources import Content, InputFile, contents, open_input
 from bskywordle.errors import NoDataError
-from bskywordle.game.parsing import find_games, find_games_and_grids, normalised, parse_shares
+from bskywordle.game.parsing import (
+    GameText,
+    find_games,
+    find_games_and_grids,
+    normalised,
+    parse_shares,
+)
 from bskywordle.game.shares import Chat, Grid, Rejection, Share, ShareRecord
 from bskywordle.progress import warn
 
-_QUOTE_MARK = re.compile("[>“„«「]|&gt;")
+_NESTING_ROLES = frozenset({"replies", "parent", "quote", "embed"})
 _CUT_SHORT = (Rejection.NO_GRID, Rejection.BROKEN_GRID, Rejection.SCORE_MISMATCH)
+_ARCHIVE = re.compile("archi[ve]|arkiv", re.IGNORECASE)
+_NEAR_A_GAME = 100
 _LOST_EMOJI = "the tiles were destroyed by a legacy encoding; save the original as UTF-8"
 _NO_TEXT = "no post text; put it in a field or column named `text`"
+_NO_SENDER = (
+    "this looks like a chat, but no sender was found, so its shares count without players. "
+    "Its layout is not a known one; a table with the columns `sender` and `text` will do"
+)
 
 
 def read_shares(path: Path, report: ReadReport) -> Iterator[ShareRecord]:
@@ -43,8 +56,8 @@ def read_files(
     for path in paths:
         found_before = counter.shares_found
         try:
-            with open_source(path) as source:
-                yield from _read_source(source, report, counter)
+            with open_input(path) as file:
+                yield from _read_file(file, report, counter)
         except NoDataError:
             if len(paths) == 1:
                 raise
@@ -55,198 +68,227 @@ def read_files(
 
 def read_upload(data: bytes, report: ReadReport, name: str = "the upload") -> Iterator[ShareRecord]:
     """The shares in an upload or a paste, under the upload limit. Nothing touches the disk."""
-    counter = ShareCounter(report, None)
-    yield from _read_source(upload_source(data, name), report, counter)
+    counter, file = ShareCounter(report, None), InputFile(name, io.BytesIO(data), is_upload=True)
+    file.check_size(len(data))
+    yield from _read_file(file, report, counter)
     yield from counter.quotes_without_original()
 
 
-def _read_source(
-    source: Source, report: ReadReport, counter: ShareCounter
-) -> Iterator[ShareRecord]:
-    counter.start_source()
-    for content in contents(source):
-        counter.file = content.name
-        paths = [content.path, source.name]
-        reader = _PostReader(report, counter, paths, in_archive=content.name != source.name)
-        for entry in content_entries(source, content, roles.POST_NAMES, reader.find_header):
-            if isinstance(entry, Record):
-                yield from reader.from_record(*entry)
-            elif isinstance(entry, Fault):
-                reader.unreadable(*entry)
-            else:
-                yield from reader.from_text(entry)
+def _read_file(file: InputFile, report: ReadReport, counter: ShareCounter) -> Iterator[ShareRecord]:
+    counter.start_file()
+    has_senders: dict[Chat, bool] = {}
+    for record in _PostReader(report, counter).read(file):
+        if record.chat and not record.group:
+            has_senders[record.chat] = has_senders.get(record.chat) or bool(record.sender)
+        yield record
+    for name in dict.fromkeys(chat.file for chat in has_senders if not has_senders[chat]):
+        report.note(Problem(name, "throughout", _NO_SENDER))
+
+
+def _holds_a_share(row: Row) -> bool:
+    return any(parse_shares(text) for text in _texts(roles.post_fields(row), row))
+
+
+_POSTS = Subject(roles.POST_NAMES, roles.HEADINGS, _holds_a_share)
 
 
 class _PostReader:
     """Finds the games in one file's records or messages, and gives the shares to the counter."""
 
-    def __init__(
-        self, report: ReadReport, counter: ShareCounter, paths: list[str], in_archive: bool
-    ) -> None:
-        self._paths, self._file_chat = paths, named_chat(counter.file, paths)
-        self._chat: Chat | None = None
-        """The chat of the record or message in hand."""
-        self._report, self._counter, self._in_archive = report, counter, in_archive
+    def __init__(self, report: ReadReport, counter: ShareCounter) -> None:
+        self._report, self._counter = report, counter
+        self._owner: Fields = {}
+        """The author of an archive's posts, where it names them once."""
+
+    def read(self, file: InputFile) -> Iterator[ShareRecord]:
+        for content in contents(file):
+            for post in self._posts(content):
+                if isinstance(post, Record):
+                    self._from_record(*post)
+                else:
+                    self._from_message(post)
+                if self._counter.is_full:
+                    yield from self._counter.settle()
+        yield from self._counter.settle()
+
+    def _posts(self, content: Content) -> Iterator[Record | Message]:
+        name = self._counter.file = content.name
+        self._file_chat = named_chat(content, "")
         self._keyed_by_game = self._is_sheet = False
+        # An archive also holds files that are not posts, such as Slack's list of channels.
+        self._has_other_records = bool(content.path)
+        for entry in content_entries(content, _POSTS):
+            if isinstance(entry, Record):
+                yield entry
+            elif isinstance(entry, Fault):
+                self._unreadable(*entry)
+            elif isinstance(entry, Header):
+                # Stored shares of a table with no usual heading have keys made from their games.
+                self._keyed_by_game = roles.POST_NAMES.isdisjoint(map(field_name, entry.headings))
+                self._is_sheet = any(map(_has_player_columns, entry.first_rows))
+            else:
+                self._file_chat = named_chat(content, entry.head)
+                blocks = entry.blocks
+                yield from (
+                    markup_messages(name, blocks) if entry.is_markup else chat_messages(blocks)
+                )
 
-    def find_header(self, head: str) -> Header | None:
-        """A line of a chat may look like a header, but then games lie above it or break below."""
-        usual = find_header(head, roles.POST_NAMES)
-        header = usual or find_header(head, roles.SENDER_HEADINGS)
-        if not header or parse_shares("\n".join(head.split("\n", header.line)[: header.line - 1])):
-            return None
-        entries = table_records(numbered_lines([head]), header)
-        rows = [entry.value for entry in entries if isinstance(entry, Record)]
-        certain = len(roles.POST_NAMES.intersection(map(field_name, header.headings))) > 2
-        has_games = any(parse_shares(text) for row in rows for text in _possible_texts(row))
-        if not (certain or has_games or (usual and not parse_shares(head))):
-            return None
-        # Version 0.1 read a table with no usual heading as plain text. Its keys still hold.
-        self._keyed_by_game = usual is None
-        self._is_sheet = any(_has_player_columns(roles.post_fields(row), row) for row in rows)
-        return header
-
-    def from_text(self, text: Text) -> Iterator[ShareRecord]:
+    def _from_message(self, message: Message) -> None:
         """Each game in a chat counts as one post."""
-        name, blocks = self._counter.file, text.blocks
-        chat = named_chat(name, self._paths, text.head)
-        self._chat = chat if chat.title or has_headings(text.head) else None
-        for message in markup_messages(name, blocks) if text.is_markup else chat_messages(blocks):
-            if "sender" in message.fields:
-                self._chat = chat
-            line, position = message.line, 0
-            own_grids: dict[int, Grid] = {}
-            for game in find_games_and_grids(message.text):
-                self._report.posts += 1
-                line, position = line + message.text.count("\n", position, game.start), game.start
-                place, outcome = f"line {line}", game.outcome
-                quoted = message.fields if message.is_quote else quoted_fields(message.text, game)
-                if message.is_old_edit or (quoted is not None and outcome in _CUT_SHORT):
-                    outcome = Rejection.COPY
-                if isinstance(outcome, Rejection):
-                    self._reject(place, outcome)
-                    self._counter.list_unused(place, game._replace(outcome=outcome), message.fields)
-                    continue
-                if quoted is not None:
-                    fields = quoted
-                elif own_grids.setdefault(outcome.puzzle, outcome.rows) == outcome.rows:
-                    fields = message.fields
-                else:  # A second grid of one puzzle in one message is someone else's.
-                    fields = {"pasted_by": message.fields.get("sender")}
-                own = (message.markup and _game_text(message.markup, outcome)) or game.text
-                archive = _is_archive(message.text[max(0, game.start - 100) : game.start + 400])
-                found = Found(place, outcome, fields, own, 0, self._chat, archive)
-                if record := self._counter.add(found, quoted is not None):
-                    yield record
+        text, fields = normalised(message.text), message.fields
+        is_chat = "chats_only" in fields or self._file_chat.title
+        chat = self._file_chat if is_chat else None
+        line, position = message.line, 0
+        for game, author, is_quote in _credited(text, find_games_and_grids(text), fields):
+            line, position = line + text.count("\n", position, game.start), game.start
+            place, outcome, is_quote = f"line {line}", game.outcome, is_quote or message.is_quote
+            if message.is_old_edit or (is_quote and outcome in _CUT_SHORT):
+                outcome = Rejection.COPY
+            if isinstance(outcome, Rejection):
+                self._reject(place, outcome)
+                self._counter.list_unused(place, game._replace(outcome=outcome), fields)
+                continue
+            own = (message.markup and _game_text(message.markup, outcome)) or game.text
+            end = position + len(game.text) + _NEAR_A_GAME
+            is_archive = bool(_ARCHIVE.search(text, max(0, position - _NEAR_A_GAME), end))
+            found = Found(place, outcome, fields, author, own, 0, chat, is_quote, is_archive)
+            self._counter.add_post([found])
 
-    def from_record(self, place: str, value: Any) -> list[ShareRecord]:
+    def _from_record(self, place: str, value: Any) -> None:
+        row = value if isinstance(value, dict) else {}
         try:
             fields = roles.post_fields(value)
-            text = roles.post_text(fields)
-            nested = list(roles.nested_posts(fields)) if roles.has_nested_posts(fields) else ()
+            nested = [] if _NESTING_ROLES.isdisjoint(fields) else list(_nested_posts(fields))
+            texts = _texts(fields, row)
         except RecursionError:
-            self.unreadable(place, "nested too deeply")
-            return []
-        self._chat = record_chat(fields, self._file_chat) if is_chat_message(fields) else None
-        if "profile" in fields:
-            self._counter.senders.learn(fields)
-        if text is not None:
-            records = self._from_post(place, fields, text, False)
-        elif cells := self._cells(fields, value):
-            records = [record for cell in cells for record in self._from_post(place, *cell, False)]
-        else:
-            records = []
-            # An archive also holds files that are not posts, such as Slack's list of channels.
-            if not (nested or self._in_archive or "profile" in fields):
-                self.unreadable(place, _NO_TEXT)
-        for inner, is_quote in nested:
-            records += self._from_post(place, inner, roles.post_text(inner) or "", is_quote)
-        return records
-
-    def unreadable(self, place: str, cause: str) -> None:
-        self._report.posts += 1
-        self._report.reject(Problem(self._counter.file, place, cause))
-
-    def _cells(self, fields: Fields, row: Any) -> list[tuple[Fields, str]]:
-        """Where no field has a usual name for the text, each cell that holds a game is a post."""
-        if fields.get("text") or not isinstance(row, dict):
-            return []
-        cells = roles.cells_with_games(row)
-        self._is_sheet = self._is_sheet or (len(cells) > 1 and _has_player_columns(fields, row))
+            self._unreadable(place, "nested too deeply")
+            return
+        fields = self._owner | fields if self._owner else fields
+        if "share_key" in fields:
+            fields = roles.without_formula_guards(fields)
+        if "profile" in fields or not texts:
+            self._counter.senders.learn(fields, row)
+        chat = message_chat(fields, self._file_chat, self._counter.senders.listed)
+        self._is_sheet = self._is_sheet or (len(texts) > 1 and _has_player_columns(row))
         if self._is_sheet:
-            self._chat = self._file_chat
-            return [(fields | {"sender": name}, cell) for name, (cell, _) in cells.items()]
-        # A second cell with the same games is likely a cleaned copy of the first.
-        first = {games: heading for heading, (_, games) in reversed(cells.items())}
-        return [(fields, cell) for name, (cell, games) in cells.items() if first[games] == name]
+            for name, (cell, _) in roles.cells_with_games(row).items():
+                self._from_post(place, fields | {"sender": name}, cell, self._file_chat, False)
+        elif texts or nested:
+            for post, text, is_quote in [*((fields, text, False) for text in texts), *nested]:
+                self._from_post(place, post, text, chat, is_quote)
+        elif not (chat or fields.keys() & {"profile", "type"}):  # Such as a like or a follow.
+            self._from_other_record(place, row)
 
-    def _from_post(self, place: str, fields: Fields, text: str, quote: bool) -> list[ShareRecord]:
+    def _from_other_record(self, place: str, row: Row) -> None:
+        if "accountDisplayName" in row:  # Twitter's archive.
+            self._owner = {"user": row.get("username"), "sender_id": row.get("accountId")}
+        elif "backupTimeMs" in row:  # Signal's, in which contacts and settings follow.
+            self._has_other_records = True
+        elif not self._has_other_records:
+            self._unreadable(place, _NO_TEXT)
+
+    def _from_post(
+        self, place: str, fields: Fields, text: str, chat: Chat | None, is_quote: bool
+    ) -> None:
         if len(text) > limits.MAX_POST_CHARACTERS:
-            self.unreadable(place, f"a post longer than {limits.MAX_POST_CHARACTERS:,} characters")
-            return []
+            self._unreadable(place, f"a post longer than {limits.MAX_POST_CHARACTERS:,} characters")
+            return
         if "simulated" in fields and roles.flag(fields["simulated"]) is None:
-            self.unreadable(place, "`simulated` is neither true nor false")
-            return []
-        self._report.posts += 1
-        if forwarded := fields.get("forwarded_from"):
-            fields, quote = fields | {"sender": forwarded, "sender_id": None}, True
-        shares = read_post_with_images(text, roles.image_descriptions(fields))
+            self._unreadable(place, "`simulated` is neither true nor false")
+            return
+        plain = without_tags(text)
+        shares = read_post_with_images(plain, roles.image_descriptions(fields))
         if self._report.unused is not None:
-            self._list_unused(place, fields, text, shares)
+            for game in find_games_and_grids(normalised(plain)):
+                # A header without a grid is no loss if the grid was in an image's description.
+                if isinstance(shares, Rejection) or game.outcome is not Rejection.NO_GRID:
+                    self._counter.list_unused(place, game, fields)
         if isinstance(shares, Rejection):
             self._reject(place, shares)
-            return []
+            return
         if len(shares) > 1:  # These belong to a post with one share.
             fields = fields | {"guesses": None, "share_key": None}
-        quoted = _quoted_shares(text) if _QUOTE_MARK.search(text) else ()
-        records = []
-        for index, share in enumerate(shares):
-            own = fields | {"not_the_authors": True} if index in quoted else fields
-            keyed_by = (
-                (_game_text(text, share) or text, 0) if self._keyed_by_game else (text, index)
+        authors = _authors(plain, fields, len(shares), chat is not None)
+        found, is_archive = [], bool(_ARCHIVE.search(plain))
+        for index, (share, (author, quoted)) in enumerate(zip(shares, authors, strict=True)):
+            key = (_game_text(text, share) or text, 0) if self._keyed_by_game else (text, index)
+            found.append(
+                Found(place, share, fields, author, *key, chat, is_quote or quoted, is_archive)
             )
-            found = Found(place, share, own, *keyed_by, self._chat, _is_archive(text))
-            if record := self._counter.add(found, quote or index in quoted):
-                records.append(record)
-        # Each share that is left out gets a reason, so it counts as a post.
-        self._report.posts += len(shares) - len(records) - (not records)
-        return records
+        self._counter.add_post(found)
 
     def _reject(self, place: str, reason: Rejection) -> None:
-        self._report.rejected[reason] += 1
-        if reason is Rejection.LOST_EMOJI:
-            self._report.note(Problem(self._counter.file, place, _LOST_EMOJI))
+        problem = Problem(self._counter.file, place, _LOST_EMOJI)
+        self._report.reject(reason, problem if reason is Rejection.LOST_EMOJI else None)
 
-    def _list_unused(
-        self, place: str, fields: Fields, text: str, outcome: list[Share] | Rejection
-    ) -> None:
-        for game in find_games_and_grids(normalised(text)):
-            # A header without a grid is no loss if the grid was in an image's description.
-            if isinstance(outcome, Rejection) or game.outcome is not Rejection.NO_GRID:
-                self._counter.list_unused(place, game, fields)
+    def _unreadable(self, place: str, cause: str) -> None:
+        self._report.reject(Rejection.UNREADABLE, Problem(self._counter.file, place, cause))
 
 
-def _is_archive(text: str) -> bool:
-    return "archive" in text.lower()
+def _texts(fields: Fields, row: Row) -> list[str]:
+    """A record's text, or its share from several fields, or else each cell that holds a game."""
+    text = roles.post_text(fields)
+    if (text is None and not fields.get("text")) or "grid" in fields or "score" in fields:
+        text = roles.assembled_share(fields, row) or text
+    if text is not None:
+        return [text]
+    # A second cell with the same games is likely a cleaned copy of the first.
+    cells = {} if fields.get("text") else roles.cells_with_games(row)
+    first = {games: cell for cell, games in reversed(cells.values())}
+    return [first[games] for games in dict.fromkeys(games for _, games in cells.values())]
 
 
-def _possible_texts(row: dict[str, str]) -> Iterable[str]:
-    text = roles.post_text(roles.post_fields(row))
-    return row.values() if text is None else [text]
+def _nested_posts(fields: Fields) -> Iterator[tuple[Fields, str, bool]]:
+    """The replies, parents and quotes inside a post, at any depth, and whether each is a quote."""
+    waiting = [(fields, False)]
+    while waiting:
+        outer, outer_is_quote = waiting.pop()
+        for role in sorted(_NESTING_ROLES.intersection(outer)):
+            is_quote = outer_is_quote or role in ("quote", "embed")
+            value = outer[role] if isinstance(outer[role], dict | list) else []
+            for record in unwrapped("", value, roles.POST_NAMES):
+                inner = {"simulated": outer.get("simulated", "")} | roles.post_fields(record.value)
+                waiting.append((inner, is_quote))
+                if (text := roles.post_text(inner)) is not None:
+                    yield inner, text, is_quote
 
 
-def _has_player_columns(fields: Fields, row: dict[str, Any]) -> bool:
+def _authors(text: str, fields: Fields, shares: int, in_chat: bool) -> list[tuple[Fields, bool]]:
+    """For each share of a record, what is known of its player, and whether it is quoted."""
+    if fields.get("forwarded_from") or roles.flag(fields.get("is_forward")) is not False:
+        return [({"sender": fields.get("forwarded_from")}, True)] * shares
+    authors = [(fields, False)] * shares
+    if QUOTE_MARK.search(text) or (in_chat and shares > 1):
+        games = (game for game in find_games(text) if isinstance(game.outcome, Share))
+        for index, (_, author, is_quote) in enumerate(_credited(normalised(text), games, fields)):
+            authors[index] = (author if in_chat or is_quote else fields, is_quote)
+    return authors
+
+
+def _credited(
+    text: str, games: Iterable[GameText], fields: Fields
+) -> Iterator[tuple[GameText, Fields, bool]]:
+    """Each game of a message, what is known of its player, and whether it is quoted."""
+    own_grids: dict[int, Grid] = {}
+    for game in games:
+        share = game.outcome
+        if (quoted := quoted_fields(text, game)) is not None:
+            yield game, quoted, True
+        elif (
+            isinstance(share, Share)
+            and own_grids.setdefault(share.puzzle, share.rows) != share.rows
+        ):
+            yield game, {"pasted_by": str(fields.get("sender") or "")}, False  # Someone else's.
+        else:
+            yield game, fields, False
+
+
+def _has_player_columns(row: Row) -> bool:
     """Whether a row has a date, no text or author, and different games side by side."""
+    fields = roles.post_fields(row)
     if "time" not in fields or not fields.keys().isdisjoint({"text", "sender", "user", "name"}):
         return False
     return len({games for _, games in roles.cells_with_games(row).values()}) > 1
-
-
-def _quoted_shares(text: str) -> set[int]:
-    """The places, among a post's shares, of those that it quotes."""
-    text = normalised(text)
-    games = [game for game in find_games(text) if isinstance(game.outcome, Share)]
-    return {index for index, game in enumerate(games) if quoted_fields(text, game) is not None}
 
 
 def _game_text(text: str, share: Share) -> str | None:

@@ -56,9 +56,12 @@ class ReadReport:
         if len(self.problems) < _MAX_PROBLEMS_KEPT:
             self.problems.append(problem)
 
-    def reject(self, problem: Problem) -> None:
-        self.rejected[Rejection.UNREADABLE] += 1
-        self.note(problem)
+    def reject(self, reason: Rejection, problem: Problem | None = None) -> None:
+        """Count a post that gave no share."""
+        self.posts += 1
+        self.rejected[reason] += 1
+        if problem:
+            self.note(problem)
 
     def warnings(self) -> list[str]:
         more = self.problem_count - len(self.problems)

@@ -2,80 +2,95 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime, time
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from bskywordle.collectors.bluesky.posts import read_time
-from bskywordle.collectors.files.entries import named_fields
-from bskywordle.collectors.files.fields import Fields, flag, repaired_latin_1
+from bskywordle.collectors.files.entries import Row, named_fields
+from bskywordle.collectors.files.fields import Fields, flag
 from bskywordle.game.calendar import newest_puzzle, puzzle_date
-from bskywordle.game.parsing import normalised
+from bskywordle.game.parsing import normalised, with_plain_lines
 from bskywordle.game.spellings import parse_number, possible_times
 
 _OWNER = "Me"  # Whoever made the export, where it does not name them.
 _ROLES = frozenset({"sender", "user", "sender_id", "contact", "address", "name", "from_me", "type"})
-_NAME_KEYS = ("handle", "acct", "screenname", "username", "realname", "name", "displayname", "did")
+# Where an object has a person's or a group's name, best first. A name may be in two parts.
+_NAME_KEYS = (
+    *("systemgivenname systemfamilyname", "profilegivenname profilefamilyname", "handle", "acct"),
+    *("screenname", "username", "realname", "name", "displayname", "firstname lastname", "title"),
+    *("did", "e164", "id"),
+)
 _NOBODY = frozenset(
-    {"", "-", "n/a", "nan", "none", "null", "unknown", "(unknown)", "anonymous", "[deleted]"}
-    | {"deleted account", "deleted user"}
+    {"", "-", "n/a", "unknown", "(unknown)", "anonymous", "[deleted]"}
+    | {"deleted account", "deleted user", "facebook user"}
 )
 # WhatsApp's mark for a stranger, Discord's old discriminator, Signal's number, a float's zero.
 _DECORATION = re.compile(r"\A~ ?|#\d{4}\Z| \(\+\d+\)\Z|(?<=\d)\.0\Z")
-_NUMBER_AFTER_NAME = re.compile(r" \((\+\d+)\)\Z")
+_NUMBER_AFTER_NAME = re.compile(r"(?<= \()\+\d+(?=\)\Z)")
+_FEDIVERSE_ACTOR = re.compile(r"\Ahttps://([^/]+)/(?:users/|@)([^/]+)\Z")
 _MAX_NAME_LENGTH = 80
 _MAX_NAMES_REMEMBERED = 100_000
 _MAX_DAYS_FROM_PUZZLE = 2
 
 
+class Sender(NamedTuple):
+    name: str
+    id: str | None = None
+
+
 class Senders:
+    """The people of one command's files."""
+
     def __init__(self) -> None:
-        self._first_seen: dict[str, tuple[str, str]] = {}
-        """For each name, whatever its case: its first spelling, and the id that came with it."""
-        self._names_by_id: dict[str, str] = {}
+        self.listed: dict[str, Sender] = {}
+        """Whom or which chat an id stands for, where the file lists them apart."""
+        self._players_by_id: dict[str, str] = {}
+        self._first_of_name: dict[str, Sender] = {}
         self._date_order = ""
         self._puzzle = newest_puzzle()
 
-    def learn(self, fields: Fields) -> None:
-        """Note an id's name. Slack names people in its list of users and in some messages only."""
-        person = fields.get("sender_id") or fields.get("user") or fields.get("id")
-        name = _name(fields["profile"]) if isinstance(fields["profile"], dict) else ""
-        if name and isinstance(person, str) and len(self._names_by_id) < _MAX_NAMES_REMEMBERED:
-            self._names_by_id.setdefault(person, name)
+    def learn(self, fields: Fields, row: Row) -> None:
+        """Note an entry in Slack's list of users, or in Signal's of contacts, groups and chats."""
+        own_id = _name(fields.get("sender_id") or fields.get("user") or fields.get("id"))
+        about = fields.get("profile") or fields.get("group")
+        if "self" in row:
+            self.listed[own_id] = Sender(_OWNER)
+        elif chat := self.listed.get(_name(row.get("recipientId"))):
+            self.listed[f"chat {own_id}"] = chat
+        elif isinstance(about, dict) and len(self.listed) < _MAX_NAMES_REMEMBERED:
+            # Signal numbers its contacts anew in each export.
+            lasting = _name(about.get("aci") or about.get("e164")) if own_id.isdigit() else own_id
+            self.listed.setdefault(own_id, Sender(_name(about), lasting or None))
 
-    def name(self, fields: Fields) -> str | None:
-        """The sender's name, spelled as it first was. A second person of that name gets an id."""
-        if _ROLES.isdisjoint(fields) or "not_the_authors" in fields:
+    def sender(self, fields: Fields) -> Sender | None:
+        if _ROLES.isdisjoint(fields):
             return None
         if _is_from_owner(fields):
-            return _OWNER
-        name, person = self._name_and_id(fields)
-        if not name:
-            return None
-        folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").rstrip(".")
-        first = self._first_seen.get(folded)
-        if first is None or (person and not first[1]):
-            first = (first[0] if first else name, person)
-            if len(self._first_seen) < _MAX_NAMES_REMEMBERED:
-                self._first_seen[folded] = first
-        return first[0] if person in ("", first[1]) else f"{name} {person}"
+            return Sender(_OWNER)
+        given = fields.get("sender") or fields.get("user")
+        own_id, address = _id(given) or _name(fields.get("sender_id")), _name(fields.get("address"))
+        listed = self.listed and self.listed.get(own_id or _name(fields.get("user")))
+        if listed and listed.name:
+            return listed
+        # A phone's contact is one person, whichever of their numbers wrote.
+        if contact := _name(fields.get("contact")):
+            return Sender(_name(given) or contact, own_id or None)
+        name = _name(given) or address or _name(fields.get("name")) or own_id
+        return Sender(name, own_id or address or None) if name else None
 
-    def id(self, fields: Fields) -> str | None:
-        """The sender's id or number, where the file gives one beside the name."""
-        if _ROLES.isdisjoint(fields) or "not_the_authors" in fields or _is_from_owner(fields):
-            return None
-        number = _NUMBER_AFTER_NAME.search(str(fields.get("sender")))
-        person = self._name_and_id(fields)[1] or _name(fields.get("address"))
-        return person or (number[1] if number else None)
-
-    def _name_and_id(self, fields: Fields) -> tuple[str, str]:
-        given, user = fields.get("sender"), fields.get("user")
-        if isinstance(user, str) and user in self._names_by_id:
-            return self._names_by_id[user], user
-        person = given.get("id") if isinstance(given, dict) else fields.get("sender_id")
-        person = _name(person) if person else ""
-        name = _name(given or fields.get("contact")) or _name(user) or self._names_by_id.get(person)
-        return name or _name(fields.get("address")) or _name(fields.get("name")) or person, person
+    def player(self, sender: Sender) -> str:
+        """One name for each person: the first that they had. A namesake's gains their id."""
+        if sender.id in self._players_by_id:
+            return self._players_by_id[sender.id]
+        first = self._first_of_name.get(key := name_key(sender.name), sender)
+        is_namesake = sender.id and first.id not in (None, sender.id)
+        player = f"{sender.name} {sender.id}" if is_namesake else first.name
+        if len(self._first_of_name) + len(self._players_by_id) < _MAX_NAMES_REMEMBERED:
+            self._first_of_name[key] = Sender(first.name, first.id or sender.id)
+            self._players_by_id |= {sender.id: player} if sender.id else {}
+        return player
 
     def time(self, fields: Fields, puzzle: int | None) -> datetime | None:
         """When the post was sent.
@@ -86,11 +101,11 @@ class Senders:
         if not (written := str(fields.get("time") or fields.get("clock") or "")):
             return None
         if fields.get("time") and ":" in str(fields.get("clock")) and ":" not in written:
-            written += f" {fields['clock']}"
+            written += "" if written.replace(".", "", 1).isdigit() else f" {fields['clock']}"
         if "/" not in written and (moment := read_time(written)):
             return moment
         day = _noon(self._puzzle)
-        times = possible_times(written, day.year)
+        times = possible_times(written, day.date())
         if (usual := times.get(self._date_order)) and _is_near(usual, day):
             return usual
         if not times:
@@ -103,7 +118,7 @@ class Senders:
 
 def _is_from_owner(fields: Fields) -> bool:
     """A phone files a sent message under the person who received it. Android calls it type 2."""
-    if "from_me" in fields and flag(fields["from_me"]):
+    if "from_me" in fields and (isinstance(fields["from_me"], dict) or flag(fields["from_me"])):
         return True
     if "type" not in fields or any(fields.get(role) for role in ("sender", "user", "sender_id")):
         return False
@@ -120,18 +135,40 @@ def _is_near(moment: datetime, day: datetime) -> bool:
     return abs(moment - day).days < _MAX_DAYS_FROM_PUZZLE
 
 
+def _person(value: Row) -> Row:
+    """Teams keeps a sender's fields further in, as Signal does a group's."""
+    inner = (value.get(key) for key in ("user", "snapshot", "title"))
+    return next((_person(each) for each in inner if isinstance(each, dict)), named_fields(value))
+
+
+def _id(value: Any) -> str:
+    if not isinstance(value, dict):
+        return number[0] if (number := _NUMBER_AFTER_NAME.search(str(value))) else ""
+    person = _person(value)
+    return _name(person.get("did") or person.get("id") or person.get("email"))
+
+
 def _name(value: Any) -> str:
     if isinstance(value, dict):
-        person = named_fields(value)
-        value = next((person[key] for key in _NAME_KEYS if person.get(key)), person.get("id"))
-    return clean_name(str(value)) if type(value) in (str, int, float) else ""
+        person = _person(value)
+        names = (" ".join(str(person.get(k) or "") for k in keys.split()) for keys in _NAME_KEYS)
+        value = next(filter(str.strip, names), None)
+    return clean_name(value) if value != "" and type(value) in (str, int, float) else ""
 
 
-def clean_name(text: str) -> str:
-    """A sender's or group's name on one line, without invisible marks; empty for a placeholder."""
-    text = text[: 4 * _MAX_NAME_LENGTH].replace("\0", "")
+def clean_name(value: object) -> str:
+    """A sender's or group's name on one line, without direction marks; empty for a placeholder."""
+    text = str(value)[: 4 * _MAX_NAME_LENGTH].replace("\0", "")
     if not text.isascii():
-        text = repaired_latin_1(text).encode("utf-8", "replace").decode()
-        text = unicodedata.normalize("NFC", normalised(text))
+        with suppress(UnicodeError):  # Messenger's names pass this round trip, and others do not.
+            text = text.encode("latin-1").decode()
+        text = with_plain_lines(text.encode("utf-8", "replace").decode())
+        text = unicodedata.normalize("NFC", text) if normalised(text).strip() else ""
+    text = _FEDIVERSE_ACTOR.sub(r"\2@\1", text) if text.startswith("https") else text
     name = _DECORATION.sub("", " ".join(text.split()))[:_MAX_NAME_LENGTH].strip()
     return "" if name.lower() in _NOBODY else name
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common, whatever their case, width and joiners."""
+    return unicodedata.normalize("NFKC", normalised(name)).casefold().replace("’", "'").rstrip(".")

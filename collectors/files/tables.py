@@ -1,43 +1,90 @@
 """Records from CSV and its relatives. The header says which delimiter is in use."""
 
 import csv
-from collections.abc import Collection, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
-from typing import NamedTuple
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import Fault, Line, Record, field_name
+from bskywordle.collectors.files.entries import (
+    Fault,
+    Header,
+    Line,
+    Record,
+    Subject,
+    field_name,
+    numbered_lines,
+)
 from bskywordle.errors import InputError
+from bskywordle.game.spellings import possible_dates
 from bskywordle.phrases import counted
 
-DELIMITERS = (",", "\t", ";", "|")
+DELIMITERS = ",\t;|"
 
 _NO_DELIMITER = "\x1f"  # In a table of one column, a comma is text.
+_FIGURE = re.compile(r"(?:wordle ?)?[-+#]? ?\d[\d.,'’\s]{0,30}(?:e[-+]?\d+)?[)%]?", re.IGNORECASE)
 _MAX_HEADER_LINE = 50
 _MAX_HEADER_LENGTH = 20_000
+_LINES_SAMPLED = 500
 
 
-class Header(NamedTuple):
-    line: int
-    delimiter: str
-    headings: list[str]
+def find_header(head: str, subject: Subject) -> Header | None:
+    """The early line with the most usual headings, or else the place above the first data.
+
+    Titles and notes above it are passed over. A line of a chat or a list may look like a header,
+    but then data lies above it, or below it in no rows.
+    """
+    lines = head.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]
+    headers = [
+        Header(number, delimiter, _cells(line, delimiter), [])
+        for number, line in enumerate(lines[:_MAX_HEADER_LINE], 1)
+        for delimiter in [each for each in DELIMITERS if each in line] or _NO_DELIMITER
+    ]
+    header = max(headers, key=lambda each: _usual_headings(each, subject))
+    known = _usual_headings(header, subject)
+    if known and not subject.is_data({"text": "\n".join(lines[: header.line - 1])}):
+        entries = table_records(numbered_lines([head]), header)
+        rows = [entry.value for entry in entries if isinstance(entry, Record)]
+        has_no_data = len(header.headings) > 1 and not subject.is_data({"text": head})
+        if known > 2 or has_no_data or any(map(subject.is_data, rows)):
+            return header._replace(first_rows=rows)
+    return _header_above_data(lines, subject)
 
 
-def find_header(head: str, names: Collection[str]) -> Header | None:
-    """The early line that holds the most of `names`. Titles and notes above it are passed over."""
-    best, most = None, 0
-    for number, line in enumerate(head.split("\n", _MAX_HEADER_LINE)[:-1] or [head], 1):
-        for delimiter in [each for each in DELIMITERS if each in line] or [_NO_DELIMITER]:
-            headings = split_line(line[:_MAX_HEADER_LENGTH], delimiter)
-            if (known := len({*map(field_name, headings)}.intersection(names))) > most:
-                best, most = Header(number, delimiter, headings), known
-    return best
+def _usual_headings(header: Header, subject: Subject) -> int:
+    return len(subject.headings.intersection(map(field_name, header.headings)))
 
 
-def split_line(line: str, delimiter: str) -> list[str]:
+def _header_above_data(lines: list[str], subject: Subject) -> Header | None:
+    """The line above the rows of data if it has no figure, and else numbered headings."""
+
+    def is_data(cells: list[str]) -> bool:
+        return len(cells) > 1 and subject.is_data({str(n): cell for n, cell in enumerate(cells)})
+
+    tables = {each: [_cells(line, each) for line in lines] for each in subject.delimiters}
+    data = {each: list(filter(is_data, rows)) for each, rows in tables.items()}
+    if not any(data.values()):
+        return None
+    delimiter = max(data, key=lambda each: len(data[each]))
+    rows, width = tables[delimiter], max(map(len, data[delimiter]))
+    first = rows.index(data[delimiter][0])
+    if first and len(rows[first - 1]) == width and not any(map(is_figure, rows[first - 1])):
+        return Header(first, delimiter, rows[first - 1], [])
+    while first and any(map(is_figure, rows[first - 1])):
+        first -= 1  # A first row with a misspelt word is reported like any other.
+    return Header(first, delimiter, [f"column {n}" for n in range(1, width + 1)], [])
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell holds a number or a date."""
+    return _FIGURE.fullmatch(cell.strip()) is not None or bool(possible_dates(cell))
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    lines = [line[:_MAX_HEADER_LENGTH]]
     with suppress(csv.Error):
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
     return []
 
 

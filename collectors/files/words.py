@@ -2,34 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain
 from pathlib import Path
 
-from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import (
     Entry,
     Fault,
+    Header,
     Record,
+    Row,
+    Subject,
     Text,
-    field_name,
+    line_records,
     named_fields,
-    numbered_lines,
-    too_long,
 )
 from bskywordle.collectors.files.reader import read_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
-from bskywordle.collectors.files.sources import open_source
-from bskywordle.collectors.files.tables import DELIMITERS, Header, find_header, split_line
+from bskywordle.collectors.files.sources import open_input
+from bskywordle.collectors.files.tables import DELIMITERS, is_figure
 from bskywordle.errors import InputError
 from bskywordle.game.words import word_index
 
-_COLUMNS = ("word", "answer", "solution", "opener")
-_PLAYABLE_COLUMNS = ("words", "guess")  # Headings that could also be entries of the list.
+_PREFERRED = ("word", "answer", "solution", "opener", "words", "guess", "text")
+_COLUMNS = frozenset(_PREFERRED[:4])  # "words" and "guess" could also be entries of the list.
 _COMMENT = re.compile(r"(?:#|//).*")
 _TOKEN = re.compile(r"""[^\s\0,;|"'\[\]]+""")
 _FIGURE = re.compile(r"[-+]?[\d.]+(?:e-?\d+)?[)%]?|[-*•]")
 _MAX_TITLE_LENGTH = 3
-_LINES_SAMPLED = 50
 _TOTAL = "TOTAL was taken for a word; delete this last row if it is a sum"
 
 
@@ -38,62 +37,32 @@ def read_word_list(path: Path) -> list[str]:
     report = ReadReport()
     words: dict[str, None] = {}
     last: Record | Fault | None = None
-    with open_source(path) as source:
-        for entry in _by_line(read_entries(source, _COLUMNS, _find_header)):
+    with open_input(path) as file:
+        for entry in _by_line(read_entries(file, _WORDS)):
             found, cause = _words(entry.value) if isinstance(entry, Record) else ([], entry.cause)
             if not words and "words" in found and len(found) <= _MAX_TITLE_LENGTH:
                 found, cause = [], f"{' '.join(found)!r} was taken for a title, and left out"
             words |= dict.fromkeys(found)
             last = entry
             if cause:
-                report.note(Problem(source.name, entry.place, cause))
+                report.note(Problem(file.name, entry.place, cause))
     if last and _may_be_a_sum(last):
-        report.note(Problem(source.name, last.place, _TOTAL))
+        report.note(Problem(file.name, last.place, _TOTAL))
     if not words:
         raise InputError(
-            f"Found no words in {source.name}{report.first_problem()}. Give one Wordle word a line."
+            f"Found no words in {file.name}{report.first_problem()}. Give one Wordle word a line."
         )
     report.warn()
     return list(words)
 
 
-def _find_header(head: str) -> Header | None:
-    """A line with a usual heading, or one without figures above rows that have them."""
-    # A comment may be the single word "answer", and a header may begin with the column `#`.
-    lines = [
-        line if line[1:2] in DELIMITERS else _COMMENT.sub("", line)
-        for line in head.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]
-    ]
-    header = find_header(head, _COLUMNS)
-    if header and (len(header.headings) > 1 or lines[header.line - 1]):
-        return header
-    filled = [(number, line) for number, line in enumerate(lines, 1) if _TOKEN.search(line)]
-    for (number, line), (_, below) in pairwise(filled[:4]):
-        for delimiter in (*DELIMITERS, " "):
-            headings, cells = (split_line(each.strip(), delimiter) for each in (line, below))
-            if (column := _word_column(headings, cells)) is not None:
-                headings[column] = _COLUMNS[0]
-                return Header(number, delimiter, headings)
-        if _words(line)[0]:
-            break
-    return None
+def _is_data(row: Row) -> bool:
+    """A row of several cells needs a usual heading or a figure, or it is a line of a list."""
+    is_table = len(row) > 1 and _COLUMNS.isdisjoint(named_fields(row))
+    return bool(_words(row)[0]) and (not is_table or any(map(is_figure, map(str, row.values()))))
 
 
-def _word_column(headings: list[str], cells: list[str]) -> int | None:
-    """Where the words are, if the first of two lines is a header."""
-    if len(headings) < 2 or len(cells) != len(headings) or any(map(_is_figure, headings)):
-        return None
-    words = [at for at, cell in enumerate(cells) if cell.strip().lower() in word_index()]
-    named = [at for at in words if field_name(headings[at]) in _PLAYABLE_COLUMNS]
-    labels = (
-        field_name(name) for name, cell in zip(headings, cells, strict=True) if _is_figure(cell)
-    )
-    labelled = any(label not in ("", "na", "nan") for label in labels)
-    return next(iter(named or (words if labelled else [])), None)
-
-
-def _is_figure(cell: str) -> bool:
-    return _FIGURE.fullmatch(cell.strip().replace(",", "")) is not None
+_WORDS = Subject(_COLUMNS, _COLUMNS, _is_data, f"{DELIMITERS} ")
 
 
 def _may_be_a_sum(entry: Record | Fault) -> bool:
@@ -102,11 +71,15 @@ def _may_be_a_sum(entry: Record | Fault) -> bool:
 
 
 def _by_line(entries: Iterator[Entry]) -> Iterator[Record | Fault]:
+    """A table with no header is read as the lines of a list."""
+    is_headless = False
     for entry in entries:
         if isinstance(entry, Text):
-            for number, line in numbered_lines(entry.blocks):
-                fits = len(line) <= limits.MAX_RECORD_CHARACTERS
-                yield Record(f"line {number}", line) if fits else too_long(number)
+            yield from line_records(entry.blocks)
+        elif isinstance(entry, Header):
+            is_headless = entry.headings[0] == "column 1"
+        elif is_headless and isinstance(entry, Record):
+            yield Record(entry.place, " ".join(entry.value.values()))
         else:
             yield entry
 
@@ -115,7 +88,9 @@ def _words(value: object) -> tuple[list[str], str | None]:
     """A line's words, and what is wrong with it. Ranks, counts and comments are ignored."""
     if isinstance(value, dict):
         fields = named_fields(value)
-        value = next((fields[name] for name in _COLUMNS if name in fields), None)
+        named = (fields[name] for name in _PREFERRED if name in fields)
+        playable = (cell for cell in value.values() if str(cell).strip().lower() in word_index())
+        value = next(chain(named, playable), None)
     if not isinstance(value, str):
         return [], "no word"
     tokens = _TOKEN.findall(_COMMENT.sub("", value).lower())

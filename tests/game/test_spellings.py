@@ -38,12 +38,12 @@ def test_spellings_of_a_date(text):
     ],
 )
 def test_spellings_of_a_time(text):
-    assert set(possible_times(text, 2025).values()) == {datetime(2025, 10, 13, 0, 30, tzinfo=UTC)}
+    assert set(possible_times(text, date(2025, 10, 11)).values()) == {datetime(2025, 10, 13, 0, 30, tzinfo=UTC)}
 
 
 @pytest.mark.parametrize("text", ["", "8:10 PM", "1575", "9" * 19, "1/1/9999 99:99"])
 def test_what_is_no_time(text):
-    assert possible_times(text, 2025) == {}
+    assert possible_times(text, date(2025, 10, 11)) == {}
 
 
 @pytest.mark.parametrize(

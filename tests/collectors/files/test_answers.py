@@ -1,4 +1,5 @@
 import json
+from itertools import count
 
 import pytest
 
@@ -50,8 +51,14 @@ EXPECTED = [Answer(1575, "plumb"), Answer(1577, "query")]
         "March 2025\n1575 - plumb - 2025-10-11\n13-Oct-25 query",
         "1. Wordle 1575: PLUMB (tough)\nToday's, no. 1577: query",
         "Game,Date,Answer\nWordle,2025-10-11,plumb\nWordle,2025-10-13,query",
+        "date,word,difficulty\n2025-10-11,plumb,1575\n2025-10-13,query,12",
+        "word,score,is_solution,wordle_id\nplump,9,0,1575\nplumb,8,1,1575\nquery,7,1,1577",
+        "Puzzle;Word;Solution\n1575;plump;FALSE\n1575;plumb;TRUE\n1577;query;TRUE",
+        "date,candidate,correct\n2025-10-11,plump,\n2025-10-11,plumb,x\n2025-10-13,query,x",
+        "puzzle,answer,true_answer,correct\n1575,plump,plumb,false\n1577,query,query,true",
+        "puzzle,guess,answer\n1575,crane,plumb\n1577,crane,query",
     ],
-    ids=range(37),
+    ids=count(),
 )
 def test_files_as_people_save_them(saved, report, content):
     assert read_answers(saved(content), report) == EXPECTED
@@ -96,6 +103,7 @@ def test_a_short_year_may_come_first(saved, report):
         ("answer\nplumb\n", "needs an answer, and a puzzle's number or date"),
         ("23/11/22,plumb\n24/11/22,query", "23/11/22 could be 2022-11-23 or 2023-11-22"),
         ("word,count\nplumb,3\nquery,5", "needs an answer, and a puzzle's number or date"),
+        ("1575,plump\n1575,plumb\n1577,query\n1577,quern", "several words for most puzzles"),
         ("1575 4 plumb", "'1575 / 4' is not a puzzle number"),
         ("1575 crane plumb", "'crane plumb' is not a word"),
         ("October 11 PLUMB", "'October 11' is not a date"),

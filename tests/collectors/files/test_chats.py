@@ -26,6 +26,7 @@ from tests.exports import (
 from tests.samples import SHARES, json_lines, table
 
 ROWS = GRID.partition("\n\n")[2]
+BOTH = (GRID, OTHER)
 TEXT_EXPORTS = [name for name, content in EXPORTS.items() if isinstance(content, str)]
 
 
@@ -78,7 +79,10 @@ def test_each_share_has_its_sender_and_time(read, report, name):
             "123456789012345678",
             "daily",
         ),
-        ("signal", "input", None, "Club"),
+        *((name, "input", None, "Club") for name in ("signal", "signal desktop", "messenger html")),
+        *((name, "input", None, "Club") for name in ("line", "line ja", "whatsapp chat exporter")),
+        ("telegram bot", "input", "-7", "Club"),
+        ("teams", "input", "19:a@thread.v2", None),
         ("slack zip", "input", None, "club"),
         ("imazing csv", "input", None, "Club"),
     ],
@@ -120,9 +124,16 @@ def test_a_player_counts_once_for_a_puzzle(read, report, write, field):
 
 @pytest.mark.parametrize(
     "heading",
-    ["[20:{m}] {who}:", "{who}\n  8:{m} PM", "{who}  [8:{m} PM]", "{who} — Today at 8:{m} PM"],
+    [
+        *("[20:{m}] {who}:", "[20:{m}] <{who}> ", "[11/10 8:{m} PM] {who}"),
+        *("{who}\n  8:{m} PM", "{who}  [8:{m} PM]", "{who}\n:palm_tree:  8:{m} PM"),
+        *("{who} — Today at 8:{m} PM", "{who} — gestern um 20:{m} Uhr", "{who} — 20:{m}"),
+        *("{who}\n[WRDL]\n — 8:{m} PM", "{who} [WRDL],  — 8:{m} PM", "{who}\nOP\n — 8:{m} PM"),
+        *("{who}\nRole icon, Admin — 8:{m} PM", "{who} — 8:{m} PM\nThe Mini — 1:32"),
+        "11/10/2025, 20:{m} - {who}: Today\nCryptic — 11:32\nJigsaw  4:10",
+    ],
 )
-def test_messages_copied_from_slack_or_discord_without_a_date(read, heading):
+def test_a_tag_or_another_games_time_is_not_the_sender(read, heading):
     assert players(read(written(f"{heading}\n{{text}}\n"))) == SENDERS
 
 
@@ -137,7 +148,102 @@ def test_a_did_is_the_account_that_collecting_knows(read):
 
 def test_two_people_with_one_name_stay_two(read):
     posts = [{"from": "Alex", "from_id": person, "text": GRID} for person in ("u1", "u2", "u1")]
-    assert players(read(json_lines(posts))) == ["Alex", "Alex u2"]
+    records = read(json_lines(posts))
+    assert players(records) == ["Alex", "Alex u2"]
+    assert [(each.sender, each.sender_id) for each in records] == [("Alex", "u1"), ("Alex", "u2")]
+
+
+def test_one_person_with_two_names_is_one_player(read):
+    names = [("old.test", GRID), ("new.test", SHARES[2].to_text())]
+    records = read(json_lines({"handle": h, "did": "did:plc:abc", "text": t} for h, t in names))
+    assert players(records) == ["old.test"] * 2
+    assert [record.sender for record in records] == ["old.test", "new.test"]
+
+
+@pytest.mark.parametrize("name", ["Nan", "Null", "Na", "👩\u200d💻 Ada ❤\ufe0f", "علی\u200cرضا"])
+def test_a_name_is_kept_as_it_is(read, name):
+    rows = [{"sender": name, "text": GRID}]
+    for content in (f"11/10/2025, 20:10 - {name}: {GRID}", table(rows), telegram(name, GRID)):
+        assert [record.sender for record in read(content)] == [name]
+
+
+@pytest.mark.parametrize("missing", ["nan", "NULL", "None", float("nan"), None])
+def test_a_programs_mark_for_a_missing_value_is_no_name(read, missing):
+    assert players(read(json_lines([{"player": missing, "text": GRID}] * 2))) == [None, None]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_players_earliest_share_stands_in_any_order(read, report, order):
+    posts = [{"from": ADA, "date": f"2025-10-11 0{n}:00", "text": t} for n, t in enumerate(BOTH)]
+    assert [record.share.rows for record in read(json_lines(order(posts)))] == [SHARES[0].rows]
+    assert report.rejected == {"same_account": 1}
+
+
+def test_one_grid_in_two_chats_counts_in_both(read):
+    posts = [{"from": ADA, "chat_id": chat, "text": GRID} for chat in (1, 2, 1)]
+    assert [record.chat.id for record in read(json_lines(posts))] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "remark", "is_kept"),
+    [
+        *((1576, "", True), (1571, "", True), (1600, "", False), (1550, "", False)),
+        *((1550, "Archive September 16, 2025\n", True), (1600, "Archive\n", False)),
+    ],
+)
+def test_a_number_that_is_weeks_from_its_date(read, report, puzzle, remark, is_kept):
+    texts = [GRID, remark + GRID.replace("1,575", str(puzzle))]
+    chat = "".join(f"11/10/2025, 20:10 - Ada: {text}\n" for text in texts)
+    posts = json_lines({"created_at": "2025-10-11T20:10Z", "text": text} for text in texts)
+    expected = [(1575, False), (puzzle, bool(remark))][: 1 + is_kept]
+    for content in (chat, posts):
+        assert [(each.share.puzzle, each.is_archive) for each in read(content)] == expected
+    assert report.rejected["wrong_date"] == (0 if is_kept else 2)
+
+
+def test_a_mistyped_number_does_not_displace_that_days_game(read):
+    chat = f"16/09/2025, 08:00 - Ada: {OTHER}\n11/10/2025, 08:00 - Ada: {GRID}"
+    assert [record.share.rows for record in read(chat)] == [SHARES[0].rows]
+
+
+@pytest.mark.parametrize("stamp", ["2026-03-01 08:00", "11/10/2568 08:00"], ids=["logged", "Thai"])
+def test_dates_that_fit_no_share_reject_none(read, stamp):
+    assert players(read(written(stamp + " - {who}: {text}\n"))) == SENDERS
+
+
+def test_a_date_without_a_year_may_be_in_the_next_one(read):
+    [record] = read(f"[01/01, 00:10] Ada: {GRID.replace('1,575', '1,656')}")
+    assert record.posted_at == datetime(2026, 1, 1, 0, 10, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        written("{who}: {text}\n").replace("Phew\n", ""),
+        written("{who} (20:{m}) says\n{text}\n").replace("Phew\n", ""),
+        json.dumps([{"ID": n, "Contents": t, "Attachments": ""} for n, t in enumerate(BOTH)]),
+    ],
+    ids=["names", "names and times", "records"],
+)
+def test_a_chat_without_senders_says_so_and_is_not_public(read, report, content):
+    assert {(record.sender, record.chat is None) for record in read(content)} == {(None, False)}
+    [warning] = report.warnings()
+    assert "no sender" in warning
+
+
+def test_one_line_like_a_heading_makes_no_chat_of_many_posts(read, report):
+    records = read(f"{GRID}\n" * 3 + f"Done — 8:10 PM\n{GRID}\n" + f"@bo: {OTHER}\n" * 3)
+    assert [(record.sender, record.chat) for record in records] == [(None, None)] * 7
+    assert report.problems == []
+
+
+@pytest.mark.parametrize("export", ["11/10/2025, 20:10 -", "[11/10/2025, 20:10:00]"])
+def test_pasted_messages_are_their_own_senders(read, export):
+    pasted = f"[11/10, 08:15] Mum: {OTHER}\n[11/10, 08:16] Dad: {SHARES[2].to_text()}"
+    records = read(f"{export} Ada: {pasted}\n\nAnd mine:\n{GRID}")
+    assert {each.sender: each.share.rows for each in records} == {
+        name: share.rows for name, share in zip((ADA, "Mum", "Dad"), SHARES, strict=False)
+    }
 
 
 def test_the_exporters_own_messages_are_not_the_other_persons(read):
@@ -159,7 +265,7 @@ def test_replies_may_be_called_children(read):
 
 def test_an_archive_game_has_the_chats_order_of_day_and_month(read):
     old = GRID.replace("1,575", "1,330")
-    records = read(f"11/10/2025, 08:00 - Ada: {GRID}\n01/11/2025, 08:00 - Ada: {old}")
+    records = read(f"11/10/2025, 08:00 - Ada: {GRID}\n01/11/2025, 08:00 - Ada: Archive\n{old}")
     assert records[1].posted_at == datetime(2025, 11, 1, 8, tzinfo=UTC)
 
 
@@ -196,12 +302,30 @@ QUOTES = {
         None,
     ),
     "e-mail": (f"{GRID}\n", f"Ada wrote:\n{prefixed(GRID, '> ')}\n", None),
-    "a reaction in German": (
-        f"[11.10.25, 20:10] {ADA}: {GRID}\n",
-        f"[11.10.25, 20:11] {BEN}: Gefällt „{GRID}“\n",
+    "discord's forward in a page": (
+        discord(ADA, GRID),
+        discord(BEN, "") + f"<div class=chatlog__forwarded>{with_breaks(GRID)}</div>",
         None,
     ),
+    "telegram's copied forward": (
+        f"{ADA}, [11.10.2025 20:10]\n{GRID}\n\n",
+        f"{BEN}, [11.10.2025 20:11]\n[Переслано от {ADA}]\n{GRID}\n\n",
+        ADA,
+    ),
 }
+for name, fields in {
+    "discord's forward": {"content": "", "forwardedMessage": {"content": GRID}},
+    "discord's snapshot": {"content": "", "message_snapshots": [{"message": {"content": GRID}}]},
+    "a flagged forward": {"content": GRID, "is_forwarded": True},
+    "teams' block quote": {"content": f"<blockquote>{with_breaks(GRID)}</blockquote>Wow"},
+    "a reaction in a record": {"content": f"Gillade ”{GRID}”"},
+}.items():
+    QUOTES[name] = (QUOTES["slack"][0], json_lines([{"user": BEN} | fields]), None)
+for form in (
+    *("Gefällt „{}“", "Gillade ”{}”", "A aimé « {} »", 'Le gustó "{}"', "Vond ‘{}’ leuk"),
+    *("「{}」に「いいね」と応答", "Synes godt om »{}«", "\n{{Forwarded Message}}\n{}"),
+):
+    QUOTES[form] = (signal(ADA, GRID), signal(BEN, form.format(GRID)), None)
 
 
 @pytest.mark.parametrize("name", QUOTES)
@@ -212,7 +336,10 @@ def test_a_quote_counts_only_without_its_original(read, report, name):
     assert players(read(quote + quote)) == [player]
 
 
-@pytest.mark.parametrize("remark", ["„Hallo“", "“Hello”", "»Hej«", "An open “"])
+@pytest.mark.parametrize(
+    "remark",
+    ["„Hallo“", "“Hello”", "»Hej«", "An open “", "It’s ‘odd’, isn’t it", "Forwarded my mail"],
+)
 def test_a_game_after_a_quotation_is_no_quote(read, remark):
     assert players(read(signal(ADA, GRID) + signal(BEN, f"{remark}\n{GRID}"))) == [ADA, BEN]
 

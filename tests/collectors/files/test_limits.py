@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from bskywordle.collectors.files import json_text, limits, reader
+from bskywordle.collectors.files import databases, json_records, limits
 from bskywordle.collectors.files.posts import read_shares, read_upload
 from bskywordle.errors import InputError
 from tests.samples import POSTS, SHARES, TEXTS, json_lines, parquet, table, zipped
@@ -16,8 +16,8 @@ MANY = [{"id": number, "text": TEXTS[1] + " " * 4000} for number in range(300)]
 
 @pytest.fixture
 def in_parts(monkeypatch):
-    monkeypatch.setattr(json_text, "MAX_LOADED_CHARACTERS", 200_000)
-    monkeypatch.setattr(json_text, "CHARACTERS_PER_PART", 100_000)
+    monkeypatch.setattr(json_records, "MAX_LOADED_CHARACTERS", 200_000)
+    monkeypatch.setattr(json_records, "CHARACTERS_PER_PART", 100_000)
 
 
 @pytest.mark.parametrize("write", [json_lines, json.dumps, table, parquet])
@@ -74,7 +74,7 @@ def test_pasted_text_has_no_limit_on_a_line(read):
 def test_a_long_json_document_is_read_in_parts(read, report, document):
     in_parts, whole = read(json.dumps(document)), read(json_lines(MANY))
     assert [(each.key, each.share) for each in in_parts] == [(r.key, r.share) for r in whole]
-    assert (report.posts, report.problems) == (600, [])
+    assert (report.posts, report.rejected) == (600, {})
 
 
 @pytest.mark.usefixtures("in_parts")
@@ -100,7 +100,7 @@ def test_a_file_that_decompresses_too_far_is_refused(read, monkeypatch, pack, st
 
 
 def test_parquet_is_read_in_slices(read, monkeypatch):
-    monkeypatch.setattr(reader, "_PARQUET_ROWS_PER_SLICE", 110)
+    monkeypatch.setattr(databases, "_PARQUET_ROWS_PER_SLICE", 110)
     assert read(parquet(MANY)) == read(json_lines(MANY))
 
 
@@ -143,6 +143,7 @@ def test_the_manual_states_each_limit_in_its_own_row():
         "MAX_UPLOAD_BYTES": "An upload",
         "MAX_EXPANSION": "Decompression",
         "EXPANSION_GRACE_BYTES": "Decompression",
+        "MAX_REPOSITORY_BYTES": "A Bluesky",
         "MAX_PARQUET_ROWS": "Parquet",
         "MAX_ANSWER_ROWS": "A table of answers",
     }

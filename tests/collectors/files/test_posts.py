@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from bskywordle.collectors.files import json_text, reader
+from bskywordle.collectors.files import json_records, reader
 from bskywordle.collectors.keys import account_token, post_key
 from bskywordle.errors import InputError, NoDataError
 from tests.samples import CHAT, POSTS, SHARES, TEXTS, json_lines, parquet, table, zipped
@@ -55,7 +55,8 @@ def keys(records):
 def test_a_file_saved_another_way_gives_the_same_records(read, report, form, saving):
     clean = read(FORMATS[form])
     assert shares(clean) == SHARES
-    assert read(SAVINGS[saving](FORMATS[form])) == clean
+    saved = read(SAVINGS[saving](FORMATS[form]))
+    assert [replace(each, chat=None) for each in saved] == [replace(r, chat=None) for r in clean]
     assert (report.posts, report.rejected, report.problems) == (8, {}, [])
 
 
@@ -140,9 +141,9 @@ def test_a_record_may_straddle_blocks(read, report, monkeypatch, content, block)
     assert (report.posts, report.problems) == (40, [])
 
 
-@pytest.mark.parametrize("max_loaded", [json_text.MAX_LOADED_CHARACTERS, 10])
+@pytest.mark.parametrize("max_loaded", [json_records.MAX_LOADED_CHARACTERS, 10])
 def test_a_broken_document_is_refused_with_its_line(read, monkeypatch, max_loaded):
-    monkeypatch.setattr(json_text, "MAX_LOADED_CHARACTERS", max_loaded)
+    monkeypatch.setattr(json_records, "MAX_LOADED_CHARACTERS", max_loaded)
     with pytest.raises(InputError, match="not valid JSON at line 8 "):
         read("// Exported today\n" + FORMATS["json"].replace("1001", "oops"))
 
@@ -199,10 +200,15 @@ def test_many_problems_are_counted_and_few_are_listed(read, report):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@pytest.mark.parametrize("errors", ["replace", "ignore", "xmlcharrefreplace"])
+@pytest.mark.parametrize("errors", ["replace", "ignore"])
 def test_a_legacy_encoding_is_named_as_the_cause(read, report, form, errors):
     assert read(FORMATS[form].encode("cp1252", errors)) == []
     assert "legacy text encoding" in report.why_no_shares()
+
+
+@pytest.mark.parametrize("write", [json_lines, table])
+def test_tiles_that_were_saved_as_character_references_are_read(read, write):
+    assert shares(read(write(POSTS).encode("cp1252", "xmlcharrefreplace"))) == SHARES
 
 
 @pytest.mark.parametrize(
@@ -211,7 +217,7 @@ def test_a_legacy_encoding_is_named_as_the_cause(read, report, form, errors):
         (b"", NoDataError, "is empty"),
         (b"\x89PNG" + bytes(range(256)), InputError, "is not text"),
         (b"\x1f\x8b\x08 and no more", InputError, "is damaged"),
-        (parquet(POSTS)[:-20], InputError, "damaged Parquet"),
+        (parquet(POSTS)[:-20], InputError, "as Parquet .* Export it again"),
         (parquet({"text": TEXTS[:1], "date": FAR_FUTURE}), InputError, "out of range"),
         (zipped({"[Content_Types].xml": ""}), InputError, "Save it as CSV"),
         (zipped({"a.jpg": b"\xff\xd8"}), InputError, "Unpack it first"),

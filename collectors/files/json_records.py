@@ -1,15 +1,15 @@
-"""Values from JSON Lines and from JSON documents, by `json` or, for a long document, `ijson`."""
+"""Records from JSON Lines and from JSON documents, by `json` or, for a long document, `ijson`."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import Fault, Record, numbered_lines, too_long
-from bskywordle.collectors.files.json_shapes import WHOLE_FILE, labelled_like
+from bskywordle.collectors.files.entries import Fault, Record, line_records
+from bskywordle.collectors.files.json_shapes import WHOLE_FILE, inherited, unwrapped
 from bskywordle.errors import InputError
 
 MAX_LOADED_CHARACTERS = 10_000_000
@@ -30,16 +30,19 @@ _BY_COLUMN = "{} holds a long JSON table stored by column (line {}). Save it as 
 _LATE_LABEL = "In {}, `simulated` (line {}) comes after the records. Move it before them."
 
 
-def json_values(name: str, head: str, rest: Iterator[str]) -> Iterator[Record | Fault] | None:
-    """The values in a file that begins with `head`, or None if it is not JSON."""
+def json_records(
+    name: str, head: str, rest: Iterator[str], keys: Collection[str]
+) -> Iterator[Record | Fault] | None:
+    """The records in a file that begins with `head`, or None if it is not JSON."""
     start = match.end() if (match := _PREAMBLE.match(head)) else 0
     opens = _OPENING.match(head, start)  # A chat export may start with `[` too.
     # A document on one line looks like JSON Lines, but may be longer than any line.
     one_value = head.startswith(("[", "{\n"), start) or "\n" not in head[start:].strip()
     if not (opens and one_value) and _is_json_lines(head):
-        return _lines(chain([head], rest))
+        return _lines(chain([head], rest), keys)
     if opens:
-        return _document(name, chain(["\n" * head.count("\n", 0, start) + head[start:]], rest))
+        values = _document(name, chain(["\n" * head.count("\n", 0, start) + head[start:]], rest))
+        return (record for value in values for record in unwrapped(*value, keys))
     return None
 
 
@@ -51,16 +54,16 @@ def _is_json_lines(head: str) -> bool:
     return objects > 0 and 2 * objects >= len(lines)
 
 
-def _lines(blocks: Iterable[str]) -> Iterator[Record | Fault]:
-    for number, line in numbered_lines(blocks):
-        if len(line) > limits.MAX_RECORD_CHARACTERS:
-            yield too_long(number)
+def _lines(blocks: Iterable[str], keys: Collection[str]) -> Iterator[Record | Fault]:
+    for line in line_records(blocks):
+        if isinstance(line, Fault):
+            yield line
             continue
         try:
-            for value in _decoded(line):
-                yield Record(f"line {number}", value)
+            for value in _decoded(line.value):
+                yield from unwrapped(line.place, value, keys)
         except (ValueError, RecursionError) as error:
-            yield Fault(f"line {number}", f"not valid JSON ({_cause(error)})")
+            yield Fault(line.place, f"not valid JSON ({_cause(error)})")
 
 
 def _decoded(text: str) -> Iterator[Any]:
@@ -148,12 +151,10 @@ def _take_part(name: str, stack: list[_Container], line: int, position: int) -> 
         raise InputError(_BY_COLUMN.format(name, top.line))
     label = part.get("simulated") if is_object else None
     if not is_object or "/6" in str(part):  # A wrapper's own fields are no record.
+        labels: dict[str, Any] = {}
         for wrapper, inner in pairwise(stack):
-            if inner.key == "messages" and not is_object:  # They keep their chat's id and name.
-                part = wrapper.value | {inner.key: part}
-            else:
-                part = labelled_like(wrapper.value, part)
-        yield Record(f"from line {top.line}", part)
+            labels |= inherited(wrapper.value | {inner.key: []}) if wrapper.is_object else {}
+        yield Record(f"from line {top.line}", labels | {"records": part} if labels else part)
     top.value = {"simulated": label} if label else type(top.value)()
     top.line, top.position, top.in_parts = line, position, True
 
