@@ -126,7 +126,7 @@ def _readings(parts: list[str]) -> dict[str, tuple[str, str, str]]:
 
 
 def parse_puzzles(target: str, zone: tzinfo | None = None) -> range:
-    """The existing puzzles that a number, a date, `today`, `yesterday` or a range of them names."""
+    """The existing puzzles that a number, a date, `today`, `yesterday`, `90d` or a range names."""
     text = _DASH_BESIDE_AN_ISO_DATE.sub(r"\1..\2", target.strip(), count=1)
     ends = text.split("..", 1) if ".." in text else re.split("[-–]", text)
     if len(ends) != 2 or not all(ends):
@@ -135,7 +135,7 @@ def parse_puzzles(target: str, zone: tzinfo | None = None) -> range:
     if first is None or last is None:
         raise InputError(
             f"{target!r:.60} names no puzzle. Give a number (1575), a date (2025-10-11), today, "
-            "yesterday or a range (1570-1575)."
+            "yesterday, days ago (90d) or a range (1570-1575)."
         )
     if require_existing(first) > require_existing(last):
         raise InputError(f"The range {target} runs backwards. Write it as {last}-{first}.")
@@ -145,6 +145,8 @@ def parse_puzzles(target: str, zone: tzinfo | None = None) -> range:
 def _parse_puzzle(text: str, today: int) -> int | None:
     if (name := text.strip().lower()) in _DAYS_AGO:
         return today - _DAYS_AGO[name]
+    if days := re.fullmatch(r"(\d{1,5}) ?d", name):
+        return max(0, today - int(days[1]))
     if (number := parse_number(text)) is not None:
         return number
     dates = sorted(set(possible_dates(text).values()))

@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from bskywordle.errors import InputError
+from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.spellings import parse_number, parse_puzzles, possible_dates, possible_times
 
 
@@ -38,7 +39,9 @@ def test_spellings_of_a_date(text):
     ],
 )
 def test_spellings_of_a_time(text):
-    assert set(possible_times(text, date(2025, 10, 11)).values()) == {datetime(2025, 10, 13, 0, 30, tzinfo=UTC)}
+    assert set(possible_times(text, date(2025, 10, 11)).values()) == {
+        datetime(2025, 10, 13, 0, 30, tzinfo=UTC)
+    }
 
 
 @pytest.mark.parametrize("text", ["", "8:10 PM", "1575", "9" * 19, "1/1/9999 99:99"])
@@ -74,3 +77,10 @@ def test_targets(target, puzzles):
 def test_bad_targets(target, message):
     with pytest.raises(InputError, match=message):
         parse_puzzles(target)
+
+
+@pytest.mark.parametrize("target", ["90d..yesterday", "90D-1d"])
+def test_a_day_may_be_counted_back_from_today(target):
+    puzzles = parse_puzzles(target)
+    assert len(puzzles) == 90
+    assert todays_puzzle() - puzzles[-1] in (1, 2)  # Midnight may have passed.
