@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from bskywordle.errors import NoDataError
+from bskywordle.errors import NoDataError, StorageError
 from bskywordle.game.calendar import puzzle_date
 from bskywordle.game.standings import LOST, score_label
 from bskywordle.jobs.estimates import Estimates, estimate, kept_estimates
@@ -22,7 +22,7 @@ from bskywordle.jobs.record import chosen_group
 from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.models.difficulty import WINDOW, Difficulty, difficulties
 from bskywordle.phrases import counted
-from bskywordle.progress import activity
+from bskywordle.progress import activity, warn
 from bskywordle.store import Store
 from bskywordle.store.reports import (
     DayScores,
@@ -71,7 +71,7 @@ class Report:
     hidden: bool = False
     """Whether its words are kept back."""
     pending: bool = False
-    """Whether time ran out before its estimates were made."""
+    """Whether its estimates have yet to be made."""
 
     def without_words(self) -> "Report":
         trap = self.trap and replace(self.trap, word=None)
@@ -161,7 +161,11 @@ def _reports(
             day, solve = days[puzzle], solves[puzzle]
             found = kept_estimates(store, solve, day) if solve else None
             if found is None and time.monotonic() < deadline:
-                found = estimate(store, day, solve)
+                try:
+                    found = estimate(store, day, solve)
+                except StorageError as error:  # The record needs no model, so it goes on.
+                    warn(f"the reports lack their estimates. {error}")
+                    deadline = 0
             report = _with_estimates(_bare(day, levels[puzzle]), found)
             reports[puzzle] = (
                 report.without_words() if spoilers.hides(puzzle, simulated) else report

@@ -4,6 +4,7 @@ from bskywordle.jobs.report import Report
 from bskywordle.phrases import counted
 
 ESTIMATED = "The words are estimates, read from the colours alone."
+_PENDING = "The grids have yet to be read."
 
 
 def day_name(report: Report) -> str:
@@ -37,10 +38,22 @@ def difficulty_sentence(report: Report) -> str:
 
 def sureness_sentence(report: Report) -> str:
     if report.grids_to_sure is None:
-        return "The grids never made the decoder 99% sure."
+        return _PENDING if report.pending else "The grids never made the decoder 99% sure."
     first = "grid" if report.grids_to_sure == 1 else f"{report.grids_to_sure:,} grids"
     wrong = " of a wrong word" if report.correct is False else ""
     return f"The first {first} made the decoder 99% sure{wrong}."
+
+
+def given_away(report: Report) -> str | None:
+    if report.grids_to_sure is None or report.correct is False:
+        return None
+    return f"{counted(report.grids_to_sure, 'grid')} gave it away"
+
+
+def spread(report: Report) -> str:
+    """Such as "3: 25% · 4: 50% · X: 25%"."""
+    parts = {score: games / report.grids for score, games in report.scores.items() if games}
+    return " · ".join(f"{s}: {'<1%' if p < 0.01 else f'{p:.0%}'}" for s, p in parts.items())
 
 
 def trap_sentence(report: Report) -> str | None:
@@ -56,12 +69,17 @@ def trap_sentence(report: Report) -> str | None:
 def why_no_words(report: Report) -> str | None:
     """For a report whose words are not hidden."""
     if report.answer is None:
-        return "No words can be read until the answer is known, or the decoder is sure of it."
+        unknown = "No words can be read until the answer is known, or the decoder is sure of it."
+        return _PENDING if report.pending else unknown
     named = report.trap or report.guesses or report.openers
     return None if named else "These grids are too few to show which words people tried."
 
 
-def summary(report: Report) -> str:
-    """The day with no word in it."""
-    opening = f"{day_name(report)}{f': {told}' if (told := verdict(report)) else ''}."
-    return f"{opening} {scores_sentence(report)} {sureness_sentence(report)}"
+def title(report: Report) -> str:
+    return ": ".join(filter(None, (day_name(report), verdict(report))))
+
+
+def description(report: Report) -> str:
+    """The day with no word in it, for a link's card or a feed."""
+    played = f"{counted(report.grids, 'player')}, {report.mean_score:.1f} guesses on average"
+    return ". ".join(filter(None, (played, f"Scores {spread(report)}", given_away(report)))) + "."

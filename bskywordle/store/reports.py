@@ -67,10 +67,3 @@ def save_estimates(store: Store, solve_id: int | None, inputs: str, figures: str
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
             raise
-
-
-def estimates_revision(store: Store) -> str:
-    """It changes with the kept estimates, and when the shares that reports cover do."""
-    query = """SELECT count(*), total(length(inputs || figures)), (SELECT max(id) FROM shares)
-        FROM estimates"""
-    return str(tuple(store.execute(query).fetchone()))

@@ -1,11 +1,16 @@
 import json
 import re
 import time
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from bskywordle import parse_shares
 from bskywordle.collectors.bluesky.posting import record_key
+from bskywordle.game.calendar import todays_puzzle
+from bskywordle.jobs.estimates import Estimates
+from tests.jobs.test_day_report import add_scores
 from tests.scripted.posts import noon
 from tests.scripted.records import add_record
 from tests.scripted.waiting import eventually
@@ -14,13 +19,23 @@ from tests.scripted.web import DID, FORBIDDEN, Reply, drop, error
 pytest_plugins = ["tests.scripted.fixtures"]
 
 KEY = "3m2tfxl3422qv"
-HIT = "Wordle 1575, decoded from 52 grids: 98.5% sure, and correct. Record so far: 1 of 2."
+HIT = "Wordle 1575.\nDecoded from 52 grids: 98.5% sure, and correct.\nRecord: 1 of 2 live."
 
 
 @pytest.fixture
 def record(store):
     add_record(store, 1574, truth="slate")
     add_record(store, 1575)
+
+
+@pytest.fixture
+def crowd(store, monkeypatch):
+    """A thousand grids of puzzle 1575, after a week of easier days."""
+    found = Estimates("crane", True, 6, {"crave": 99}, {"crave": 120}, {"slate": 80}, True)
+    monkeypatch.setattr("bskywordle.jobs.report.estimate", lambda *_: found)
+    for puzzle in range(1568, 1575):
+        add_scores(store, puzzle, 3, 4, 4, 5)
+    add_scores(store, 1575, 1, *[2, 3, 4, 5, 5, 6, 6, 7, 7] * 111)
 
 
 def draft(cli, *arguments, code=0):
@@ -32,6 +47,56 @@ def test_a_dry_run_prints_the_latest_record_and_needs_no_login(record, cli):
     assert draft(cli) == HIT
 
 
+def test_the_post_tells_the_day(record, crowd, cli):
+    assert draft(cli).splitlines() == [
+        "Wordle 1575: a very hard day, 5.0 guesses on average.",
+        "1: <1% · 2: 11% · 3: 11% · 4: 11% · 5: 22% · 6: 22% · X: 22%",
+        "Decoded from 52 grids: 98.5% sure, and correct. Just 6 grids gave it away.",
+        "Record: 1 of 2 live.",
+    ]
+
+
+@pytest.mark.parametrize("link", [None, "https://example.com/"])
+def test_the_picture_is_on_the_links_card_or_else_alone(record, crowd, pds, cli, link):
+    cli("announce", *(["--link", link] if link else []))
+    [post], [upload] = pds.records.values(), pds.calls["upload_blob"]
+    assert Image.open(BytesIO(upload.body)).size == (1200, 630)
+    card = post["embed"]["external"] if link else post["embed"]["images"][0]
+    assert (card.get("uri"), card["thumb" if link else "image"]["size"]) == (link, len(upload.body))
+    assert "a very hard day" in card["title" if link else "alt"]
+    assert not re.search("crane|crave|slate", json.dumps(post).lower())
+
+
+def test_a_refused_picture_does_not_stop_the_post(record, crowd, pds, cli):
+    pds.upload_blob = error(400, "BlobTooLarge")
+    assert "without its picture" in cli("announce").stderr
+    assert ["embed" in post for post in pds.records.values()] == [False]
+
+
+def test_days_that_were_caught_up_are_posted_oldest_first_and_once(store, pds, cli):
+    today = todays_puzzle()
+    add_record(store, today - 4)
+    cli("announce")
+    for puzzle in (today - 6, today - 5, today - 2, today - 3):  # Two are from before the record.
+        add_record(store, puzzle, solved_at=noon(today + 2))
+    add_record(store, today - 1)
+    assert draft(cli).count("Wordle") == 3
+    done = json.loads(cli("announce", "--json").stdout)
+    assert list(pds.records) == [record_key(today - ago) for ago in (4, 3, 2, 1)]
+    assert [one["puzzle"] for one in done["earlier"]] == [today - 3, today - 2]
+    assert done["text"].endswith("Record: 2 of 2 live, 4 of 4 afterwards.")
+    del pds.records[record_key(today - 2)]
+    assert "Posted" not in cli("announce").stdout
+
+
+def test_a_chat_or_a_provisional_solve_is_never_posted(record, store, cli):
+    add_record(store, 1576, group="Family")
+    assert "no public record of puzzle 1576" in draft(cli, 1576, code=3)
+    add_record(store, 1577, provisional_until=noon(todays_puzzle() + 3))
+    assert "provisional" in draft(cli, 1577, code=3)
+    assert draft(cli) == HIT
+
+
 def test_a_dry_run_sends_nothing(record, pds, cli):
     report = json.loads(draft(cli, "--json"))
     assert (report["text"], report["dry_run"], report["posted"]) == (HIT, True, False)
@@ -40,7 +105,8 @@ def test_a_dry_run_sends_nothing(record, pds, cli):
 
 @pytest.mark.parametrize("target", [1574, "2025-10-10", "1500-1574"])
 def test_a_miss_is_announced_too(record, cli, target):
-    assert draft(cli, target) == HIT.replace("1575", "1574").replace("correct", "it missed")
+    miss = HIT.replace("1575", "1574").replace("correct", "it missed")
+    assert draft(cli, target) == miss.replace("1 of 2", "0 of 1")
 
 
 @pytest.mark.parametrize(
@@ -52,12 +118,12 @@ def test_a_miss_is_announced_too(record, cli, target):
             {"probability": 0.01, "misfit_cause": "not_played"},
             "1.0% sure (the grids fit no word well)",
         ),
-        ({"solved_at": noon(1600)}, "decoded afterwards"),
-        ({"replaced": True}, "decoded anew"),
+        ({"solved_at": noon(1600)}, "Decoded afterwards"),
+        ({"replaced": True}, "Decoded anew"),
     ],
 )
 @pytest.mark.parametrize("truth", ["crane", "slate"])
-def test_no_post_holds_a_word_or_a_share(store, cli, changes, phrase, truth):
+def test_no_post_holds_a_word_or_a_share(store, crowd, cli, changes, phrase, truth):
     if "replaced" in changes:
         add_record(store, 1575, truth)
     add_record(store, 1575, truth, **changes)
@@ -65,6 +131,7 @@ def test_no_post_holds_a_word_or_a_share(store, cli, changes, phrase, truth):
     assert phrase in text
     assert set(re.findall(r"\b[a-z]{5}\b", text.lower())) <= {"grids"}
     assert parse_shares(text) == []
+    assert len(text) < 270  # Which leaves room for a link.
 
 
 def test_trials_and_simulated_results_change_nothing(record, store, cli):
@@ -82,7 +149,7 @@ def test_an_unchecked_result_waits(record, store, cli):
 
 
 def test_what_is_missing_is_named(store, cli):
-    assert "no record to announce" in draft(cli, code=3)
+    assert "no public record to announce" in draft(cli, code=3)
     add_record(store, 1575)
     assert "--link" in draft(cli, "--link", "example.com", code=1)
     assert "BSKYWORDLE_APP_PASSWORD" in cli("announce", code=5).stderr
@@ -95,7 +162,7 @@ def test_the_link_is_a_facet_and_the_post_fits(record, pds, cli, path):
     [post] = pds.records.values()
     [facet] = post["facets"]
     label = post["text"].encode()[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode()
-    assert post["text"] == f"{HIT} {label}"
+    assert post["text"] == f"{HIT}\n{label}"
     assert len(post["text"]) <= 300
     assert link.startswith(label.removesuffix("…"))
     assert facet["features"][0]["uri"] == link

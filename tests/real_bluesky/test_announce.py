@@ -6,6 +6,7 @@ from contextlib import closing
 import httpx
 import pytest
 
+from tests.jobs.test_day_report import add_scores
 from tests.scripted.records import add_record
 from tests.scripted.web import Reply, WebServer, error
 
@@ -54,11 +55,15 @@ def posts_of(network, account):
 
 def test_the_post_is_made_once_and_reaches_the_appview(network, reader, store, cli):
     add_record(store, PUZZLE)
+    add_scores(store, PUZZLE, 3, 4, 4, 7)
     first, again = (json.loads(cli("announce", "--link", LINK, "--json").stdout) for _ in range(2))
     assert (first["posted"], again) == (True, first | {"posted": False})
     [post] = posts_of(network, reader)
     assert (post["uri"], post["value"]["text"]) == (first["uri"], first["text"])
     assert post["value"]["facets"][0]["features"][0]["uri"] == LINK
+    thumb = {"did": reader.did, "cid": post["value"]["embed"]["external"]["thumb"]["ref"]["$link"]}
+    image = httpx.get(f"{network.pds}/xrpc/com.atproto.sync.getBlob", params=thumb)
+    assert (image.headers["content-type"], image.content[1:4]) == ("image/png", b"PNG")
     network.await_index([post["uri"]])
 
 

@@ -21,11 +21,13 @@ def announce(
         str | None,
         typer.Argument(
             metavar=PUZZLES,
-            help="The puzzle. By default, or in a range, the latest that has a checked record.",
+            help="The puzzle, or the latest checked one of a range. By default the latest, after "
+            "any of the last week that were caught up.",
         ),
     ] = None,
     link: Annotated[
-        str | None, typer.Option("--link", metavar="URL", help="End the post with this link.")
+        str | None,
+        typer.Option("--link", metavar="URL", help="End the post with this link and its card."),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the post and send nothing. Needs no login.")
@@ -33,16 +35,18 @@ def announce(
     timezone: Zone = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Post one line to Bluesky about a puzzle's record, once, without its word."""
+    """Post a day's report to Bluesky, once, without its word."""
     from bskywordle.jobs import announce as job
     from bskywordle.store import open_store
 
     puzzles = named_puzzles(target, timezone) if target else None
     with open_store() as store:
-        done = job.announce(store, puzzles, link, dry_run)
+        *earlier, latest = job.announce(store, puzzles, link, dry_run)
     if as_json:
-        print_json(asdict(done))
+        print_json(asdict(latest) | {"earlier": list(map(asdict, earlier))})
         return
-    print(printable(done.text))
-    if done.url:
-        print(printable(f"{'Posted' if done.posted else 'Already posted'}: {done.url}"))
+    for done in (*earlier, latest):
+        lines = done.text.splitlines()
+        if done.url:
+            lines.append(f"{'Posted' if done.posted else 'Already posted'}: {done.url}")
+        print(*map(printable, lines), sep="\n", end="\n" if done is latest else "\n\n")
