@@ -6,6 +6,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, ctx, html, no_update
 
+from bskywordle.dashboard import waiting
 from bskywordle.dashboard.pages import (
     about,
     decode,
@@ -97,7 +98,7 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )(_poll)
     in_browser(app, "shell", "arrive", Input("shown", "data"))
-    for module in (history, puzzle, decode, play):
+    for module in (history, puzzle, decode, play, waiting):
         module.register(app)
 
 

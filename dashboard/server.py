@@ -14,13 +14,10 @@ from bskywordle import play
 from bskywordle.collectors.files.limits import MAX_UPLOAD_BYTES
 from bskywordle.dashboard.app import create_app
 from bskywordle.dashboard.guards import host_name, is_loopback
+from bskywordle.dashboard.waiting import page_display
 from bskywordle.errors import InputError, StorageError
-from bskywordle.game.calendar import todays_puzzle
-from bskywordle.models.decoding import decode
-from bskywordle.models.explaining import separating_patterns
-from bskywordle.models.registry import current_model
-from bskywordle.models.simulation import simulate_crowd
-from bskywordle.progress import activity, warn
+from bskywordle.jobs.solve.crowd import Decoding, load_decoder
+from bskywordle.progress import activity, use_display, warn
 
 _MAX_REQUEST_BYTES = 2 * MAX_UPLOAD_BYTES  # An upload grows by a third on its way, as base 64.
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -33,6 +30,7 @@ class Listener:
 
     def serve(self) -> None:
         """Answer requests until Ctrl-C."""
+        use_display(page_display)
         self.server.run()
 
 
@@ -98,11 +96,7 @@ def warm_up() -> None:
     """Load the model and its tables now, while the terminal can show progress."""
     try:
         with activity("Loading the model"):
-            model = current_model()
-            records = simulate_crowd(todays_puzzle(), "start", 3, seed=0, model=model)
-            shares = [record.share for record in records]
-            decode(shares, model=model)
-            separating_patterns(shares, "start", "stare", model=model)
+            load_decoder(Decoding())
             play.suggest(play.read_clues(["stare=22220"]))
             play.rank_openers(limit=1)
     except StorageError as error:  # The history needs no model, and other pages repeat this.

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from bskywordle import __version__
 from bskywordle.dashboard.tiles import pattern_tiles
-from bskywordle.dashboard.widgets import Child, attributes, link
+from bskywordle.dashboard.widgets import Child, attributes, link, with_base_path
 
 NAME = "bskywordle"
 _POLL_MILLISECONDS = 2000
@@ -31,6 +31,7 @@ def app_layout(demo: bool) -> Component:
         dcc.Store(id="stale"),  # Set when the store has changed under that page.
         dcc.Store(id="spoilers"),  # Set when the reader reveals or hides answers.
         html.Div(offline, className="banner offline-banner", role="alert"),
+        html.Div(id="progress", role="status", **attributes(data_url=with_base_path("/progress"))),
         *frame(NAME, demo),
     ]
     return html.Div(parts)

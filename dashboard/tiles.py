@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from bskywordle.dashboard.widgets import Child, attributes, link
+from bskywordle.dashboard.widgets import Child, attributes, link, meter, row, table
+from bskywordle.display import Cell, Meter, Table, Tiles
 from bskywordle.game.patterns import WIN, WORD_LENGTH
 from bskywordle.jobs.spoilers import reveal_token
 from bskywordle.models.explaining import MASKED
@@ -33,6 +34,16 @@ def word_tiles(word: str, pattern: str = WIN, kind: str = "") -> Component:
     ]
     label = f"{word.upper()}: {colour_names(pattern)}" if len(set(pattern)) > 1 else word.upper()
     return html.Span(tiles, className=f"word {kind}", role="img", **attributes(aria_label=label))
+
+
+def draw_table(described: Table) -> Component:
+    def draw(cell: Cell) -> Child:
+        if isinstance(cell, Tiles):
+            return word_tiles(cell.word, cell.pattern) if cell.word else pattern_tiles(cell.pattern)
+        return meter(cell.fraction, cell.text, cell.tone) if isinstance(cell, Meter) else cell
+
+    rows = (row(*map(draw, cells)) for cells in described.rows)
+    return table([column.heading for column in described.columns], rows, "stacks")
 
 
 def hidden_tiles() -> Component:

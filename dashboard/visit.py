@@ -73,5 +73,7 @@ def read_spoilers(cookies: Mapping[str, str]) -> Spoilers:
     return Spoilers(cookies.get("bskywordle-hide") == "on", revealed)
 
 
-def puzzle_url(puzzle: int, simulated: bool) -> str:
-    return f"/puzzle/{puzzle}{'?data=simulated' if simulated else ''}"
+def puzzle_url(puzzle: int, simulated: bool, group: str | None = None) -> str:
+    choices = {"data": "simulated" if simulated else None, "group": group}
+    query = urlencode({name: value for name, value in choices.items() if value})
+    return f"/puzzle/{puzzle}" + (query and f"?{query}")

@@ -1,13 +1,18 @@
 """The parts that pages are built from. Text is only ever a child, so it is never read as markup."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import ceil
+from typing import Any, Literal, TypeVar
 
 import flask
 from dash import ClientsideFunction, Dash, dcc, html
 from dash.development.base_component import Component
 
+from bskywordle.display import Tone
+from bskywordle.phrases import counted
+
+T = TypeVar("T")
 Child = Any
 """A component, a string, a list of those, or None for nothing."""
 
@@ -33,6 +38,11 @@ def card(
     return html.Section([head, *body], className=f"card {name}")
 
 
+def fold(title: str, *body: Child, name: str = "") -> Component:
+    """A card that shows only its title until the reader opens it."""
+    return html.Details([html.Summary(html.H2(title)), stack(*body)], className=f"card fold {name}")
+
+
 def columns(*cards: Child, kind: str = "even") -> Component:
     return html.Div(list(cards), className=f"columns {kind}")
 
@@ -53,7 +63,7 @@ def note(*text: Child) -> Component:
     return html.P(list(text), className="note")
 
 
-def notice(*text: Child, tone: Literal["warning", "simulated", "plain"] = "warning") -> Component:
+def notice(*text: Child, tone: Tone | Literal["simulated"] = "warning") -> Component:
     role = "alert" if tone == "warning" else "note"
     return html.Div(list(text), className=f"notice {tone}", role=role)
 
@@ -101,6 +111,18 @@ def stack(*parts: Child, **more: Any) -> Component:
     return html.Div(list(parts), className="stack", **more)
 
 
+def paged(
+    items: Sequence[T], page: int, size: int, noun: str, step: Callable[[str, int], Component]
+) -> tuple[Sequence[T], Component]:
+    """One page of `items`, and its controls. `step` makes a control from its label and page."""
+    pages = max(1, ceil(len(items) / size))
+    page = min(max(page, 1), pages)
+    turns = ("‹ Previous", page - 1), ("Next ›", page + 1)
+    steps = [step(label, other) for label, other in turns if 1 <= other <= pages]
+    place = counted(len(items), noun) + (f", page {page:,} of {pages:,}" if pages > 1 else "")
+    return items[(page - 1) * size : page * size], pager(place, *steps)
+
+
 def pager(place: str, *steps: Child) -> Component:
     parts = [note(place), html.Div(list(steps), className="actions")]
     return html.Div(parts, className="controls pager")
@@ -118,8 +140,15 @@ def bars(rows: Iterable[tuple[Child, Component]]) -> Component:
 
 
 def table(headings: Sequence[Child], rows: Iterable[Component], name: str = "") -> Component:
+    """With `stacks` in its `name`, a phone shows each row as a block of labelled cells."""
     head = html.Thead(html.Tr([html.Th(heading, scope="col") for heading in headings]))
-    return html.Div(html.Table([head, html.Tbody(list(rows))], className=name), className="scrolls")
+    labels = {
+        f"--label-{at}": json.dumps(heading, ensure_ascii=False)
+        for at, heading in enumerate(headings, start=1)
+        if isinstance(heading, str) and "stacks" in name
+    }
+    parts = [head, html.Tbody(list(rows))]
+    return html.Div(html.Table(parts, className=name, style=labels or None), className="scrolls")
 
 
 def row(*cells: Child, kind: str = "") -> Component:

@@ -1,23 +1,20 @@
 """What `decode` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
 
 import polars as pl
 
+from bskywordle.display import Tiles, to_html
 from bskywordle.features.classic import impossible_patterns
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.words import allowed_word
+from bskywordle.models.findings import SURE as SURE
+from bskywordle.models.findings import answer_tiles, crowd_findings, doubts, leaders_table
+from bskywordle.phrases import counted, percent
 
-SURE = 0.9
-"""Under this probability an answer is shown as unsure, beside its contenders."""
-
-MISFIT_CAUSES = {
-    "other_words": "The grids look like games with another word list, such as a clone in another "
-    "language, or games played by bots.",
-    "not_played": "The grids look drawn or made up, not played.",
-}
+_NOTEBOOK_LEADERS, _NOTEBOOK_PATTERNS = 5, 12
 _MIN_LEADING_MISFIT = 0.2  # A grid that says nothing leaves every word under the misfit's prior.
 
 
@@ -61,6 +58,11 @@ class Result:
     first_row_counts: dict[str, int] = field(default_factory=dict, repr=False)
 
     @property
+    def ranking(self) -> pl.DataFrame:
+        """The rows of `features` that are candidates."""
+        return self.features.head(len(self.candidates))
+
+    @property
     def answer(self) -> str:
         return self.candidates[0].word
 
@@ -92,6 +94,20 @@ class Result:
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
-        from bskywordle.models.result_html import result_html
-
-        return result_html(self)
+        leaders = self.leaders(_NOTEBOOK_LEADERS)
+        second = asdict(self.second_answer) if self.second_answer else None
+        chance = "Ranked first" if self.probability is None else percent(self.probability)
+        grids = counted(self.grids_used, "grid")
+        patterns = "".join(
+            f'<span style="display:inline-block;width:10em">{to_html(Tiles(row))} ×{count:,}</span>'
+            for row, count in islice(self.pattern_counts.items(), _NOTEBOOK_PATTERNS)
+        )
+        parts = [
+            f"<b>Wordle {self.puzzle}</b>",
+            to_html(answer_tiles(self.answer, self), 44),
+            to_html(f"{chance}, from {grids}. Method {self.method}, model {self.model_version}."),
+            *map(to_html, [*doubts(self, leaders), *crowd_findings(self.shared_opener, second)]),
+            to_html(leaders_table(enumerate(leaders, start=1))),
+            f"The commonest rows:<br>{patterns}",
+        ]
+        return "".join(f'<div style="margin:0.5em 0;max-width:52em">{one}</div>' for one in parts)

@@ -11,11 +11,10 @@ from pathlib import Path
 from bskywordle.errors import InputError, StorageError
 from bskywordle.folders import cache_folder
 from bskywordle.game.answers import Answer
-from bskywordle.game.cache import fingerprint
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.words import original_answers, word_index
-from bskywordle.jobs.solve.crowd import Decoding, Outcome, solve_crowd
+from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, solve_day
 from bskywordle.models.registry import current_model
 from bskywordle.models.simulation import simulate_crowd
 from bskywordle.models.storage.metadata import SHIPPED, SHIPPED_FOLDER, read_card
@@ -24,7 +23,8 @@ from bskywordle.progress import track, warn
 from bskywordle.store import Store, open_store, transaction
 from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares, load_crowd
-from bskywordle.store.solves import record_solves
+from bskywordle.store.solves import current_solves
+from bskywordle.table_cache import fingerprint
 from bskywordle.version import VERSION
 
 _PUZZLE = 1575  # Only a label: the answer is not that day's.
@@ -48,7 +48,7 @@ def solve_demo(size: int, seed: int, decoding: Decoding, answer: str | None = No
                 add_shares(store, simulate_crowd(day, solution, players, seed, regulars=_REGULARS))
                 save_answers(store, [Answer(day, solution)], "demo")
         # Like any solve, it sees only the earlier answers.
-        return solve_crowd(store, load_crowd(store, _PUZZLE, True), decoding, {}, simulated=True)
+        return solve_day(store, Day(load_crowd(store, _PUZZLE, True), simulated=True), decoding)
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def demo_history(days: int = _HISTORY_DAYS) -> Iterator[Path]:
 def _add_days(folder: Path, days: int) -> None:
     today = todays_puzzle()
     with open_store(folder) as store:
-        solved = {solve.puzzle for solve in record_solves(store)}
+        solved = {solve.puzzle for solve in current_solves(store)}
         missing = [day for day in range(today - days + 1, today + 1) if day not in solved]
         checked = (solved | set(missing)) - {today}
         save_answers(store, [Answer(puzzle, _answer_of(puzzle)) for puzzle in checked], "demo")
@@ -85,7 +85,7 @@ def _simulate_day(store: Store, puzzle: int) -> None:
     records = simulate_crowd(puzzle, _answer_of(puzzle), size, seed=0, regulars=_REGULARS)
     add_shares(store, records)
     shares = [record.share for record in records]
-    solve_crowd(store, shares, Decoding(model=SHIPPED), {}, simulated=True)
+    solve_day(store, Day(shares, simulated=True), Decoding(model=SHIPPED))
 
 
 def _answer_of(puzzle: int) -> str:

@@ -95,7 +95,9 @@ def keep_back(
     second = details.second_answer
     second = second and second | {"word": shown(second["word"])}
     details = replace(details, candidates=candidates, second_answer=second, ranking=None)
-    return summary.without_words() if hidden else summary, details
+    if hidden:
+        return summary.without_words(), replace(details, shared_opener=None)
+    return summary, details
 
 
 def neighbours_word(solve: Solve, details: SolveDetails, spoilers: Spoilers) -> str | None:

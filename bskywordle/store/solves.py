@@ -1,8 +1,8 @@
 """Stored solves: each crowd's record, its provisional solves and its trials.
 
 A crowd's current solve of a puzzle is its latest that is no trial. Once final, that is the
-record. Whether a solve was right is never stored: it follows from the known answers. What is read
-here has been through `withhold`.
+record. Whether a solve was right is never stored: it follows from the known answers. A reader is
+shown a solve only through `jobs.spoilers`.
 """
 
 import json
@@ -13,7 +13,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bskywordle.game.calendar import is_live, live_puzzles
-from bskywordle.game.offensive import is_offensive
 from bskywordle.store.database import Store, row_reader, transaction
 from bskywordle.store.rankings import Ranked, find_word
 
@@ -36,7 +35,7 @@ class Solve:
     runner_up: str | None
     runner_up_probability: float | None
     feature_picks: dict[str, str | None]
-    """For each classic feature, the word that it would have chosen alone. None is withheld."""
+    """For each classic feature, the word that it would have chosen alone. None is kept back."""
     misfit: float | None = None
     misfit_cause: str | None = None
     """A key of `MISFIT_CAUSES`, when the misfit leads."""
@@ -182,12 +181,13 @@ def load_solve(store: Store, solve_id: int) -> Solve:
 
 
 def load_details(store: Store, solve: Solve) -> SolveDetails:
-    return withhold(solve, _stored_details(store, solve), live_words(store))[1]
+    row = store.execute("SELECT * FROM solve_details WHERE solve = ?", (solve.id,)).fetchone()
+    return _to_details(row)
 
 
 def stored_rank(store: Store, solve: Solve, word: str) -> Ranked | None:
     """Where the solve put `word`. None for a solve of format 1 that lacks it among its leaders."""
-    details = _stored_details(store, solve)
+    details = load_details(store, solve)
     if details.ranking:
         return find_word(details.ranking, word)
     leaders = enumerate(details.candidates, start=1)
@@ -233,61 +233,9 @@ def live_words(store: Store) -> LiveWords:
     return {puzzle: words(puzzle) for puzzle in live_puzzles()}
 
 
-def withhold(solve: Solve, details: SolveDetails, live: LiveWords) -> tuple[Solve, SolveDetails]:
-    """Without offensive words and other live puzzles' words, unless one is the solve's answer.
-
-    Such a candidate is left out, and the next moves up. A feature's pick or a second answer keeps
-    its place, with None for the word.
-    """
-    second = details.second_answer
-    unsafe = live_elsewhere(solve, live)
-    if second and _beside_unknown_live_puzzle(solve, live):
-        unsafe.add(second["word"])  # A second answer is most often a neighbouring day's.
-
-    def shown(word: str | None) -> str | None:
-        own = word in (None, solve.answer, solve.true_answer)
-        return word if own or not (word in unsafe or is_offensive(word or "")) else None
-
-    candidates = [row for row in details.candidates if shown(row["word"])]
-    solve = replace(solve, feature_picks={k: shown(v) for k, v in solve.feature_picks.items()})
-    if not shown(solve.runner_up):
-        row = candidates[1] if len(candidates) > 1 else {}
-        solve = replace(
-            solve, runner_up=row.get("word"), runner_up_probability=row.get("probability")
-        )
-    second = second and second | {"word": shown(second["word"])}
-    return solve, replace(details, candidates=candidates, second_answer=second)
-
-
-def live_elsewhere(solve: Solve, live: LiveWords) -> set[str]:
-    return {word for puzzle, words in live.items() if puzzle != solve.puzzle for word in words}
-
-
-def _beside_unknown_live_puzzle(solve: Solve, live: LiveWords) -> bool:
-    return any(abs(puzzle - solve.puzzle) == 1 and not words for puzzle, words in live.items())
-
-
 def _select(store: Store, where: str, **values: object) -> list[Solve]:
     rows = store.execute(f"{_SELECT} WHERE {where} {_IN_ORDER}", values).fetchall()
-    live = live_words(store)
-    return [_withheld(store, _to_solve(row), live) for row in rows]
-
-
-def _withheld(store: Store, solve: Solve, live: LiveWords) -> Solve:
-    """The details are loaded only for the few solves that have something to withhold."""
-    words = set(filter(None, (solve.runner_up, *solve.feature_picks.values())))
-    if (
-        any(map(is_offensive, words))
-        or words & live_elsewhere(solve, live)
-        or _beside_unknown_live_puzzle(solve, live)
-    ):
-        return withhold(solve, _stored_details(store, solve), live)[0]
-    return solve
-
-
-def _stored_details(store: Store, solve: Solve) -> SolveDetails:
-    row = store.execute("SELECT * FROM solve_details WHERE solve = ?", (solve.id,)).fetchone()
-    return _to_details(row)
+    return list(map(_to_solve, rows))
 
 
 @row_reader

@@ -8,7 +8,7 @@
     if (reveal || setting === "hide") document.dispatchEvent(new Event("spoilers"));
   });
 
-  // The replay: a button for each frame, and one that plays them in turn.
+  // The race: a button for each frame, and one that plays them in turn.
   const STEP_MILLISECONDS = 900;
   const MOTION = {
     mode: "immediate",
@@ -19,7 +19,7 @@
 
   function showFrame(steps, index, playing) {
     clearTimeout(nextStep);
-    const plot = steps[index].closest(".replay").querySelector(".js-plotly-plot");
+    const plot = steps[index].closest(".race").querySelector(".js-plotly-plot");
     if (!plot?.isConnected) return;
     steps.forEach((step, at) => step.setAttribute("aria-pressed", at === index));
     Plotly.animate(plot, [steps[index].dataset.frame], MOTION).catch(() => {}); // If interrupted.
@@ -29,11 +29,14 @@
   }
 
   document.addEventListener("click", ({ target }) => {
-    const button = target.closest(".replay button");
+    const button = target.closest(".race button");
     if (!button) return;
-    const steps = [...button.closest(".replay").querySelectorAll("[data-frame]")];
+    const steps = [...button.closest(".race").querySelectorAll("[data-frame]")];
     showFrame(steps, Math.max(steps.indexOf(button), 0), !steps.includes(button));
   });
+
+  // A figure in a fold learns its width when the fold opens.
+  document.addEventListener("toggle", () => dispatchEvent(new Event("resize")), true);
 
   // A redraw removes the control that has the focus. The focus then goes to the new copy of that
   // control, or else to its card, or else to the page's heading.

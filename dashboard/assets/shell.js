@@ -41,6 +41,20 @@
     });
   }
 
+  // Once a wait has lasted a while, say what the server is doing. Folded parts load unseen.
+  const WAIT_MILLISECONDS = 400;
+  let waited = 0;
+  setInterval(async () => {
+    const banner = document.getElementById("progress");
+    const loading = document.querySelectorAll("main[data-dash-is-loading], main [data-dash-is-loading]");
+    waited = [...loading].some((part) => !part.closest("details:not([open])")) ? waited + 1 : 0;
+    if (!banner) return;
+    if (waited < 2) return void (banner.textContent &&= "");
+    banner.textContent ||= "Working…";
+    const reply = await fetch(banner.dataset.url).catch(() => null);
+    if (waited && reply?.ok) banner.textContent = await reply.text();
+  }, WAIT_MILLISECONDS);
+
   dash.shell = {
     send,
     arrive(shown) {

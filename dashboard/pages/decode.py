@@ -1,8 +1,10 @@
 """Decode: the answer from grids that the reader brings. Nothing is stored."""
 
+import base64
+import binascii
 import json
 from collections.abc import Mapping, Sequence
-from math import ceil
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from dash import Dash, Input, Output, dcc, html, no_update
@@ -10,38 +12,24 @@ from dash.development.base_component import Component
 
 from bskywordle.collectors.files.limits import MAX_UPLOAD_BYTES
 from bskywordle.collectors.files.report import Unused
+from bskywordle.dashboard import evidence
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.pages.puzzle_evidence import openers_card
-from bskywordle.dashboard.queries.decode import (
-    UPLOAD_LIMIT,
-    DecodedDay,
-    decode_day,
-    example_chat,
-    opening_day,
-    read_source,
-    source_name,
-)
-from bskywordle.dashboard.queries.stored import answers_hint
-from bskywordle.dashboard.solve_cards import (
-    candidates_card,
-    crowd_card,
-    game_tiles,
-    headline,
-    long_date,
-    second_answer_notice,
-    short_date,
-)
+from bskywordle.dashboard.solve_cards import headline, long_date, short_date
 from bskywordle.dashboard.visit import Visit, current_visit
-from bskywordle.errors import BskywordleError
+from bskywordle.errors import BskywordleError, InputError
 from bskywordle.game.calendar import puzzle_date, todays_puzzle
-from bskywordle.game.shares import REJECTION_MEANINGS, Share, ShareRecord, is_anonymous
-from bskywordle.jobs.solve.from_files import FileCrowds
+from bskywordle.game.shares import REJECTION_MEANINGS, Share, is_anonymous
+from bskywordle.jobs.solve.from_files import FileCrowds, default_puzzle, upload_crowds
+from bskywordle.jobs.solve.upload import UploadedDay, decode_upload, example_chat
 from bskywordle.phrases import counted
+from bskywordle.store import open_store
 
 Message = Mapping[str, Any]
 T = TypeVar("T")
 
 _GRIDS_PER_PAGE = 12
+_MAX_NAME_LENGTH = 80
+_UPLOAD_LIMIT = f"{MAX_UPLOAD_BYTES // 1_000_000} MB"
 _PLACEHOLDER = "\n\n".join(
     ["Paste shares here, as many as you have:", Share(1575, ("01000", "20210", "22222")).to_text()]
 )
@@ -53,7 +41,7 @@ def render(visit: Visit) -> ui.Child:
         html.Button("Choose a file", id="decode-choose", className="button"),
         html.Button("Try an example", id="decode-example", className="button"),
     ]
-    forms = f"Or drop a chat export, CSV, JSON or zip file of up to {UPLOAD_LIMIT}."
+    forms = f"Or drop a chat export, CSV, JSON or zip file of up to {_UPLOAD_LIMIT}."
     zone = html.Section(
         [
             html.Textarea(placeholder=_PLACEHOLDER, **ui.attributes(aria_label="Shares")),
@@ -65,7 +53,6 @@ def render(visit: Visit) -> ui.Child:
         **ui.attributes(data_limit=MAX_UPLOAD_BYTES),
     )
     lead = "Find the answer from your group chat's grids. Ten are often enough. Nothing is stored."
-    hint = answers_hint(visit, todays_puzzle())
     return [
         ui.page_heading("Decode", lead),
         zone,
@@ -73,7 +60,6 @@ def render(visit: Visit) -> ui.Child:
         dcc.Store(id="decode-view"),
         dcc.Store(id="decode-example-text"),
         ui.stack(id="decoded"),
-        hint and ui.notice(*ui.with_commands(hint), tone="plain"),
     ]
 
 
@@ -97,34 +83,55 @@ def _decode(source: Message | None, choice: Message | None, _: object) -> Any:
         return no_update
     # A choice that is older than the source was made for an earlier one.
     choice = choice if choice and choice["count"] > source["count"] else {}
+    name, visit = str(source["name"])[:_MAX_NAME_LENGTH], current_visit()
     try:
-        crowds = read_source(source)
+        crowds = _read(name, source["size"], source["content"])
         if not crowds.sizes:
             cause = ui.notice(crowds.report.why_no_shares())
             return [cause, _unused_card(crowds.unused(None), choice)]
-        puzzle = choice["puzzle"] if choice.get("puzzle") in crowds.sizes else opening_day(crowds)
-        day = decode_day(crowds, puzzle, current_visit())
+        if (puzzle := choice.get("puzzle", -1)) not in crowds.sizes:
+            puzzle = default_puzzle(crowds, todays_puzzle())
+        with open_store(visit.home) as store:
+            day = decode_upload(store, crowds, puzzle, visit.spoilers, not visit.demo)
     except BskywordleError as error:
         return ui.notice(str(error))
-    choice = {**choice, "puzzle": puzzle}
-    summary, details = day.view.summary, day.view.details
+    choice, explanation = {**choice, "puzzle": puzzle}, day.explanation
+    summary, problems = explanation.summary, crowds.report.warnings()
     caption = f"Wordle {puzzle} · {long_date(summary.date)}"
-    problems = crowds.report.warnings()
+    records, pager = _paged(day.records, choice, "page")
+    shares, senders = [one.share for one in records], [one.sender for one in records]
     return [
-        ui.note("From the file ", html.B(source_name(source))) if source.get("isFile") else None,
+        ui.note("From the file ", html.B(name)) if source.get("isFile") else None,
         _day_picker(crowds, puzzle),
-        ui.columns(
-            headline(summary, "The decoder says" if summary.simulated else caption, judged=False),
-            crowd_card(day.view),
+        headline(
+            summary,
+            "The decoded word" if summary.simulated else caption,
+            notices=explanation.notices(),
         ),
         ui.notice(*map(html.P, problems)) if problems else None,
-        second_answer_notice(details.second_answer),
         _habits_notice(day),
         _unused_card(day.unused, choice),
-        _games_card(day, choice),
-        openers_card(day.explanation, summary.runner_up) if summary.runner_up else None,
-        candidates_card(details.candidates) if details.candidates else None,
+        evidence.games_card(explanation, shares, pager, names=senders),
+        *([] if summary.misfit_leads else evidence.reasons_cards(explanation)),
+        evidence.leaders_fold(explanation),
     ]
+
+
+@lru_cache(maxsize=1)
+def _read(name: str, size: int, encoded: str) -> FileCrowds:
+    """The shares that assets/decode.js sent. Kept, since it sends them again for each day."""
+    if size > MAX_UPLOAD_BYTES:
+        raise InputError(
+            f"Cannot take {name}: it is over the limit of {_UPLOAD_LIMIT}. "
+            "Decode a larger file with `bskywordle solve --from FILE`."
+        )
+    try:
+        content = base64.b64decode(encoded, validate=True)
+    except (TypeError, binascii.Error):
+        raise InputError(f"The browser could not read {name}. Choose a file again.") from None
+    if not content.strip():
+        raise InputError(f"There is nothing in {name}. Paste some shares, or choose a file.")
+    return upload_crowds(content, name)
 
 
 def _day_picker(crowds: FileCrowds, chosen: int) -> ui.Child:
@@ -142,25 +149,21 @@ def _day_picker(crowds: FileCrowds, chosen: int) -> ui.Child:
     return html.Label([f"Found {len(options):,} days. Showing", menu], className="actions")
 
 
-def _habits_notice(day: DecodedDay) -> ui.Child:
-    if not day.habit_days:
+def _habits_notice(day: UploadedDay) -> ui.Child:
+    if not (habits := day.explanation.inputs.habits):
         return None
-    learnt = f"The players' habits were learnt from {counted(day.habit_days, 'earlier day')}."
-    inferred = f" For {day.inferred_days:,} of them, the grids themselves gave the answer."
+    learnt = f"The habits of {counted(len(habits), 'player')} were learnt from earlier days."
+    inferred = f" For {day.inferred_days:,} of those, the grids themselves gave the answer."
     return ui.notice(learnt, inferred if day.inferred_days else None, tone="plain")
 
 
 def _paged(grids: Sequence[T], choice: Message, key: str) -> tuple[Sequence[T], Component]:
     """The page of `grids` that `choice[key]` names, and the controls that turn it."""
-    pages = ceil(len(grids) / _GRIDS_PER_PAGE)
-    page = min(choice.get(key, 1), pages)
-    steps = [
-        ui.sender(label, "decode-view", "button", **{**choice, key: other})
-        for label, other in (("‹ Previous", page - 1), ("Next ›", page + 1))
-        if 1 <= other <= pages
-    ]
-    place = counted(len(grids), "grid") + f", page {page:,} of {pages:,}" * (pages > 1)
-    return grids[(page - 1) * _GRIDS_PER_PAGE : page * _GRIDS_PER_PAGE], ui.pager(place, *steps)
+
+    def step(label: str, page: int) -> Component:
+        return ui.sender(label, "decode-view", "button", **{**choice, key: page})
+
+    return ui.paged(grids, choice.get(key, 1), _GRIDS_PER_PAGE, "grid", step)
 
 
 def _unused_card(unused: Sequence[Unused], choice: Message) -> ui.Child:
@@ -179,22 +182,3 @@ def _unused_grid(game: Unused) -> Component:
         html.P(f"Not used: {REJECTION_MEANINGS[game.reason]}.", className="reason"),
     ]
     return html.Div(parts, className="unused-grid")
-
-
-def _games_card(day: DecodedDay, choice: Message) -> Component:
-    shown, pager = _paged(day.records, choice, "page")
-    games = [_game(record, day) for record in shown]
-    if day.view.summary.answer is None or day.view.summary.misfit_leads:
-        return ui.card("The grids", html.Div(games, className="games bare"), pager, name="readings")
-    lead = "One likely game for each grid, and other words that fit each row. They are guesses."
-    grids = html.Div(games, className="games")
-    return ui.card("What they probably played", grids, pager, lead=lead, name="readings")
-
-
-def _game(record: ShareRecord, day: DecodedDay) -> Component:
-    summary, sender = day.view.summary, record.sender and html.B(record.sender)
-    if summary.answer and not summary.misfit_leads:
-        game = day.explanation.game(record.share, summary.answer)
-        if not (game and any(word in day.explanation.withheld for word in game.guesses)):
-            return game_tiles(record.share, summary.answer, game, sender)
-    return game_tiles(record.share, caption=sender)

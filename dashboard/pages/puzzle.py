@@ -1,26 +1,20 @@
-"""Puzzle: one day's result, and why that word won."""
+"""Puzzle: one day's report, its result, and why that word won."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
+from bskywordle.dashboard import evidence
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.pages import puzzle_evidence as evidence
 from bskywordle.dashboard.pages.history import first_steps
-from bskywordle.dashboard.queries import puzzle as queries
-from bskywordle.dashboard.queries.history import SolveSummary
-from bskywordle.dashboard.queries.puzzle import MAX_CANDIDATES, Explanation, SolveView
-from bskywordle.dashboard.queries.stored import stored_revision
+from bskywordle.dashboard.queries.stored import shown_group, stored_revision
 from bskywordle.dashboard.solve_cards import (
     behind_click,
-    candidates_card,
-    crowd_card,
     grade_badges,
     headline,
     long_date,
-    rejections_card,
-    second_answer_notice,
     short_date,
     word_cell,
 )
@@ -28,9 +22,14 @@ from bskywordle.dashboard.tiles import message_page
 from bskywordle.dashboard.visit import AddressError, Visit, current_visit, puzzle_url, whole_number
 from bskywordle.errors import BskywordleError
 from bskywordle.game.calendar import newest_puzzle
-from bskywordle.phrases import counted, percent
-from bskywordle.store import open_store
-from bskywordle.store.solves import Solve, record_solve, record_solves
+from bskywordle.jobs.solve.explanation import Explanation
+from bskywordle.jobs.solve.stored import explain_stored
+from bskywordle.jobs.spoilers import SolveSummary, summaries_of
+from bskywordle.phrases import percent
+from bskywordle.store import Store, open_store
+from bskywordle.store.solves import Solve, current_solves, load_solve, trial_solves
+
+_MAX_GAMES = 8
 
 
 def revision(visit: Visit) -> str:
@@ -40,7 +39,7 @@ def revision(visit: Visit) -> str:
 def title(visit: Visit) -> str:
     if (number := _number(visit)) is None:
         with open_store(visit.home) as store:
-            latest = _chosen(record_solves(store), None, visit)
+            latest = _chosen(_solves(store, visit), None, visit)
         number = latest.puzzle if latest else None
     return "Puzzle" if number is None else f"Wordle {number}"
 
@@ -48,26 +47,49 @@ def title(visit: Visit) -> str:
 def render(visit: Visit) -> ui.Child:
     number = _number(visit)
     with open_store(visit.home) as store:
-        solves = record_solves(store)
-        solve = _chosen(solves, number, visit)
-        if solve is None:
-            return first_steps(visit) if number is None else _unsolved(number)
-        view = queries.load_view(store, solve, visit.spoilers)
-        trials = queries.load_trials(store, solve, visit.spoilers)
-        explanation = None
-        if not view.summary.hidden:
-            explanation = queries.load_explanation(store, solve, view.details, not visit.published)
+        solves = _solves(store, visit)
+        if solve := _chosen(solves, number, visit):
+            return day_page(store, solve, neighbours(solves, solve), visit)
+    return first_steps(visit) if number is None else _unsolved(number)
 
-    def result(summary: SolveSummary) -> ui.Child:
-        if explanation and not summary.hidden:
-            return ui.stack(*_explained(view, explanation, visit), _trials(trials))
-        bare = [trial.without_words() for trial in trials]
-        return ui.stack(*_without_words(view.without_words(), visit), _trials(bare))
 
+def day_page(
+    store: Store, solve: Solve, beside: tuple[int | None, int | None], visit: Visit
+) -> ui.Child:
+    whole = explain_stored(store, solve, visit.spoilers, players=not visit.published)
+    others = trial_solves(store, solve.puzzle, solve.simulated, solve.group)
+    trials = summaries_of(store, others, visit.spoilers)
+
+    def draw(summary: SolveSummary) -> ui.Child:
+        if summary.hidden:
+            bare = [trial.without_words() for trial in trials]
+            return ui.stack(*_cards(whole.without_words(), visit), _trials(bare))
+        return ui.stack(*_cards(_compared(whole, visit), visit), _trials(trials))
+
+    return [_heading(whole.summary, *beside), behind_click(whole.summary, visit, draw)]
+
+
+def neighbours(solves: Sequence[Solve], solve: Solve) -> tuple[int | None, int | None]:
+    """The nearest solved puzzles before and after this one, of the same kind."""
+    peers = [one.puzzle for one in solves if one.simulated == solve.simulated]
+    before = max((puzzle for puzzle in peers if puzzle < solve.puzzle), default=None)
+    return before, min((puzzle for puzzle in peers if puzzle > solve.puzzle), default=None)
+
+
+def _cards(explanation: Explanation, visit: Visit) -> list[ui.Child]:
+    summary, notices = explanation.summary, explanation.notices()
+    method = f"Decoded with the method {summary.method} and the model {summary.model_version}."
     return [
-        _heading(view.summary, *queries.neighbours(solves, solve)),
-        behind_click(view.summary, visit, result),
-        rejections_card(view.details.rejected),
+        headline(summary, "The decoded word", published=visit.published, notices=notices),
+        *evidence.reasons_cards(explanation, _rivals(explanation, visit)),
+        ui.notice(explanation.caveat, tone="plain") if explanation.caveat else None,
+        evidence.games_card(explanation, explanation.first_grids(_MAX_GAMES)),
+        evidence.leaders_fold(explanation),
+        _race_fold(explanation, visit),
+        evidence.patterns_fold(explanation),
+        evidence.first_rows_fold(explanation),
+        evidence.rejections(explanation.details.rejected),
+        ui.note(method),
     ]
 
 
@@ -75,6 +97,10 @@ def _number(visit: Visit) -> int | None:
     """None asks for the latest puzzle."""
     text = visit.path.removeprefix("/puzzle").removeprefix("/")
     return whole_number(text, "A puzzle") if text else None
+
+
+def _solves(store: Store, visit: Visit) -> list[Solve]:
+    return current_solves(store, shown_group(store, visit))
 
 
 def _chosen(solves: Sequence[Solve], number: int | None, visit: Visit) -> Solve | None:
@@ -94,98 +120,48 @@ def _unsolved(number: int) -> Component:
 
 def _heading(summary: SolveSummary, before: int | None, after: int | None) -> Component:
     steps = [
-        ui.link(label, puzzle_url(puzzle, summary.simulated), "button")
+        ui.link(label, puzzle_url(puzzle, summary.simulated, summary.group), "button")
         for label, puzzle in ((f"‹ {before}", before), (f"{after} ›", after))
         if puzzle is not None
     ]
-    lead = [long_date(summary.date)]
+    lead = [long_date(summary.date), summary.group]
     if not summary.simulated:
-        lead.append("Solved live" if summary.live else f"Replayed on {_made_on(summary)}")
+        lead.append("Decoded on the day" if summary.live else f"Decoded on {_made_on(summary)}")
     aside = html.Div(steps, className="actions")
-    return ui.page_heading(f"Wordle {summary.puzzle}", " · ".join(lead), aside)
+    return ui.page_heading(f"Wordle {summary.puzzle}", " · ".join(filter(None, lead)), aside)
 
 
 def _made_on(summary: SolveSummary) -> str:
     return short_date(summary.solved_at.date())
 
 
-def _without_words(view: SolveView, visit: Visit) -> list[ui.Child]:
-    top = headline(view.summary, "The decoder says", published=visit.published)
-    return [
-        ui.columns(top, crowd_card(view)),
-        evidence.patterns_card(queries.seen_patterns(view.details), visit),
-        evidence.grids_card(view.shares),
-    ]
-
-
-def _explained(view: SolveView, explanation: Explanation, visit: Visit) -> list[ui.Child]:
-    missed, candidates = explanation.missed, view.details.candidates
-    urls, other = _comparisons(explanation, visit)
-    choice = ui.chips({word.upper(): url for word, url in urls.items()}, other.upper())
-    patterns, words = explanation.patterns(other), (explanation.solve.answer, other)
-    patterns_card = evidence.patterns_card(patterns, visit, words, choice if urls else None)
-    top = [
-        ui.columns(headline(view.summary, "The decoder says", missed=missed), crowd_card(view)),
-        second_answer_notice(view.details.second_answer),
-        _changed_inputs(view, explanation),
-    ]
-    ranking = candidates_card(candidates, urls, other, missed)
-    if not view.shares:
-        return [*top, patterns_card, ranking]
-    return [
-        *top,
-        ui.columns(patterns_card, evidence.reasons_card(explanation, other), kind="widest-first"),
-        evidence.openers_card(explanation, other),
-        evidence.games_card(explanation, visit),
-        ranking,
-        ui.columns(evidence.first_rows_card(explanation, other), _replay_card(explanation, visit)),
-    ]
-
-
-def _comparisons(explanation: Explanation, visit: Visit) -> tuple[dict[str, str], str]:
-    """The address of each word that can be compared with the decoded one, and the word chosen.
-
-    An address holds a place in the list and not a word, so that a link spoils nothing. Without
-    one, the choice is the true answer on a wrong day, and otherwise the runner-up.
-    """
-    words = [row["word"] for row in explanation.details.candidates[:MAX_CANDIDATES]]
-    default = explanation.missed.word if explanation.missed else words[1]
-    if visit.published:
-        return {}, default
-    urls = {word: visit.url(rival=place) for place, word in enumerate(words[1:], start=2)}
-    urls.setdefault(default, visit.url(rival=None))
+def _compared(explanation: Explanation, visit: Visit) -> Explanation:
+    """An address names its rival by rank and not by word, so that a link spoils nothing."""
     if "rival" not in visit.parameters:
-        return urls, default
-    if not 2 <= (place := visit.number("rival", 2)) <= len(words):
-        raise AddressError(f"“rival” in this address must be a rank from 2 to {len(words)}.")
-    return urls, words[place - 1]
+        return explanation
+    ranked = dict(enumerate(explanation.rivals, start=2))
+    if (rank := visit.number("rival", 2)) not in ranked:
+        raise AddressError(f"“rival” in this address must be a rank from 2 to {len(ranked) + 1}.")
+    return replace(explanation, rival=ranked[rank])
 
 
-def _changed_inputs(view: SolveView, explanation: Explanation) -> ui.Child:
-    """Says where the explanation cannot use what the solve used."""
-    changes = []
-    if not view.has_its_crowd:
-        grids = counted(view.summary.grids_used, "grid")
-        changes.append(f"The solve used {grids}, and the store no longer has that same crowd.")
-        if view.shares:
-            changes.append(f"The explanation uses {len(view.shares):,} that it has.")
-    if explanation.inputs.model.version != view.summary.model_version:
-        changes.append("The solve's model has been removed, so the current one explains it.")
-    if explanation.inputs.habits and not explanation.habits:
-        changes.append(
-            "The solve also used the players' habits, such as their usual openers. Those are not "
-            "published, so the evidence below leaves them out."
-        )
-    return ui.notice(" ".join(changes), tone="plain") if changes else None
+def _rivals(explanation: Explanation, visit: Visit) -> ui.Child:
+    if visit.published or not explanation.rival:
+        return None
+    urls = {word.upper(): visit.url(rival=rank) for rank, word in enumerate(explanation.rivals, 2)}
+    if explanation.missed:
+        urls.setdefault(explanation.missed.upper(), visit.url(rival=None))
+    chips = ui.chips(urls, explanation.rival.upper())
+    return html.Div([ui.note("Compare with"), chips], className="actions")
 
 
 def _trials(trials: Sequence[SolveSummary]) -> ui.Child:
     rows = [
         ui.row(
             _made_on(trial),
-            "Trial" if trial.trial else "Former record",
+            "Trial" if trial.trial else "Earlier solve",
             word_cell(trial, "answer"),
-            grade_badges(trial),
+            grade_badges(replace(trial, provisional_until=None)),
             percent(trial.probability),
             f"{trial.grids_used:,}",
             trial.method,
@@ -194,38 +170,30 @@ def _trials(trials: Sequence[SolveSummary]) -> ui.Child:
         for trial in trials
     ]
     headings = "Made", "Kind", "Decoded", "Result", "Probability", "Grids", "Method", "Model"
-    lead = "Other solves of this puzzle. They change no figure of the record."
-    return ui.card("Trials", ui.table(headings, rows), lead=lead, name="trials") if rows else None
+    body = ui.note("They change no figure of the record."), ui.table(headings, rows, "stacks")
+    return ui.fold("Other solves of this puzzle", *body, name="trials") if rows else None
 
 
-def _replay_card(explanation: Explanation, visit: Visit) -> Component:
-    """The replay takes several decodes, so the dashboard shows the page first and then asks."""
-    solve = explanation.solve
-    body: list[ui.Child]
+def _race_fold(explanation: Explanation, visit: Visit) -> ui.Child:
+    """The race takes several decodes, so the dashboard shows the page first and then asks."""
+    if explanation.summary.hidden or not explanation.inputs.shares:
+        return None
+    title = "The race, grid by grid"
     if visit.published:
-        body = [html.Div(evidence.replay(explanation), id="race")]
-    else:
-        body = [
-            dcc.Store(id="race-wanted", data=[solve.puzzle, solve.simulated]),
-            html.Div(ui.note("Replaying the crowd…"), id="race", className="pending"),
-        ]
-    lead = f"The leaders by {solve.method} as the grids arrived, ending on the stored result."
-    return ui.card("The replay", *body, lead=lead, name="replay")
+        return ui.fold(title, ui.stack(*evidence.race(explanation), id="race"), name="race")
+    wanted = dcc.Store(id="race-wanted", data=explanation.summary.id)
+    return ui.fold(title, wanted, ui.stack(ui.note("Working it out…"), id="race"), name="race")
 
 
 def register(app: Dash) -> None:
-    app.callback(Output("race", "children"), Input("race-wanted", "data"))(_replay)
+    app.callback(Output("race", "children"), Input("race-wanted", "data"))(_race)
 
 
-def _replay(wanted: tuple[int, bool]) -> ui.Child:
+def _race(solve_id: int) -> ui.Child:
     visit = current_visit()
     try:
         with open_store(visit.home) as store:
-            solve = record_solve(store, *wanted)
-            view = queries.load_view(store, solve, visit.spoilers) if solve else None
-            if not (solve and view and view.shares) or view.summary.hidden:
-                return None
-            explanation = queries.load_explanation(store, solve, view.details, players=False)
-        return evidence.replay(explanation)
+            explanation = explain_stored(store, load_solve(store, solve_id), visit.spoilers)
+        return evidence.race(explanation)
     except BskywordleError as error:
         return ui.notice(str(error))

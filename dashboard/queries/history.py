@@ -2,56 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
-from bskywordle.dashboard.spoilers import Spoilers
 from bskywordle.features.classic import CLASSIC_FEATURES
-from bskywordle.game.calendar import is_live, puzzle_date
-from bskywordle.jobs.solve.grades import Grade, failed_features, grade_of
+from bskywordle.jobs.solve.grades import Grade
+from bskywordle.jobs.spoilers import SolveSummary as SolveSummary
+from bskywordle.jobs.spoilers import Spoilers, summaries_of
 from bskywordle.store import Store
-from bskywordle.store.solves import LiveWords, Solve, live_elsewhere, live_words, record_solves
+from bskywordle.store.solves import record_solves
 
 ACCURACY_WINDOW = 30
 """The checked puzzles behind each point of the running accuracy."""
-
-
-@dataclass(frozen=True, slots=True)
-class SolveSummary:
-    """A solve as the reader may see it. A withheld word is None."""
-
-    puzzle: int
-    date: date
-    simulated: bool
-    grade: Grade
-    correct: bool | None
-    answer: str | None
-    true_answer: str | None
-    probability: float | None
-    runner_up: str | None
-    runner_up_probability: float | None
-    grids_used: int
-    method: str
-    model_version: str
-    failed_features: tuple[str, ...]
-    solved_at: datetime
-    live: bool
-    """Whether it was solved while its puzzle was live, and not replayed afterwards."""
-    trial: bool
-    replaced: bool
-    misfit: float | None
-    misfit_leads: bool
-    misfit_cause: str | None
-    spoils_live: bool
-    """Whether its words would give away a puzzle that is live now."""
-
-    @property
-    def hidden(self) -> bool:
-        return self.answer is None
-
-    def without_words(self) -> "SolveSummary":
-        return replace(self, answer=None, true_answer=None, runner_up=None)
 
 
 COLUMNS = (
@@ -74,39 +36,7 @@ FILTERS: dict[str, Callable[[SolveSummary], bool]] = {
 
 def load_summaries(store: Store, spoilers: Spoilers) -> list[SolveSummary]:
     """The real records and the simulated ones, in puzzle order."""
-    live = live_words(store)
-    return [to_summary(solve, spoilers, live) for solve in record_solves(store)]
-
-
-def to_summary(solve: Solve, spoilers: Spoilers, live: LiveWords | None = None) -> SolveSummary:
-    # Grids that were posted under the wrong number can make a live word another day's first choice.
-    misfiled = not solve.correct and solve.answer in live_elsewhere(solve, live or {})
-    summary = SolveSummary(
-        puzzle=solve.puzzle,
-        date=puzzle_date(solve.puzzle),
-        simulated=solve.simulated,
-        grade=grade_of(solve),
-        correct=solve.correct,
-        answer=solve.answer,
-        true_answer=solve.true_answer,
-        probability=solve.probability,
-        runner_up=solve.runner_up,
-        runner_up_probability=solve.runner_up_probability,
-        grids_used=solve.grids_used,
-        method=solve.method,
-        model_version=solve.model_version,
-        failed_features=failed_features(solve),
-        solved_at=solve.solved_at,
-        live=solve.live,
-        trial=solve.trial,
-        replaced=solve.replaced,
-        misfit=solve.misfit,
-        misfit_leads=solve.misfit_leads,
-        misfit_cause=solve.misfit_cause,
-        spoils_live=misfiled or is_live(solve.puzzle),
-    )
-    spoilers = replace(spoilers, hide_all=True) if misfiled else spoilers
-    return summary.without_words() if spoilers.hides(solve.puzzle, solve.simulated) else summary
+    return summaries_of(store, record_solves(store), spoilers)
 
 
 def feature_failures(summaries: Sequence[SolveSummary]) -> dict[str, int]:

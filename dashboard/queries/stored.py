@@ -6,19 +6,23 @@ from bskywordle.dashboard.visit import Visit
 from bskywordle.game.answers import words_of
 from bskywordle.game.calendar import live_puzzles, todays_puzzle
 from bskywordle.jobs.answers import sync_hint
-from bskywordle.jobs.record import missed_puzzles
-from bskywordle.store import open_store
+from bskywordle.jobs.record import chosen_group, missed_puzzles
+from bskywordle.store import Store, open_store
 from bskywordle.store.answers import load_answers
 from bskywordle.store.revision import results_revision
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.store.solves import LiveWords, live_words, solved_puzzles
+from bskywordle.store.solves import solved_puzzles
 
 
 def stored_revision(home: Path, puzzle: int | None = None) -> str:
     """Changes with the store's results, and when a puzzle's day ends and frees its words."""
     with open_store(home) as store:
-        known = [number for number, words in live_words(store).items() if words]
-        return f"{puzzle}-{results_revision(store, puzzle)}-{live_puzzles()[0]}-{known}"
+        return f"{puzzle}-{results_revision(store, puzzle)}-{live_puzzles()[0]}"
+
+
+def shown_group(store: Store, visit: Visit) -> str | None:
+    """The chat whose record a page shows. A published site has the public crowd's alone."""
+    return None if visit.published else chosen_group(store, visit.parameters.get("group"))
 
 
 def known_answers(visit: Visit) -> dict[int, str]:
@@ -34,11 +38,6 @@ def answers_hint(visit: Visit, puzzle: int) -> str | None:
     """The advice to sync the answers, where the store lacks most of those before `puzzle`."""
     with open_store(visit.home) as store:
         return None if visit.demo else sync_hint(load_answers(store), puzzle)
-
-
-def stored_live_words(home: Path) -> LiveWords:
-    with open_store(home) as store:
-        return live_words(store)
 
 
 def missed_days(home: Path) -> list[int]:

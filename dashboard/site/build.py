@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from html import escape
+from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -14,20 +15,24 @@ from dash import html
 from plotly.offline import get_plotlyjs
 
 from bskywordle.dashboard import routing
-from bskywordle.dashboard.queries.history import SolveSummary, load_summaries
-from bskywordle.dashboard.queries.puzzle import page_inputs
+from bskywordle.dashboard.pages.puzzle import day_page, neighbours
 from bskywordle.dashboard.shell import NAME, frame, navigation
 from bskywordle.dashboard.site.folder import Changes, SiteFile, digest, write_site
 from bskywordle.dashboard.site.markup import to_html
 from bskywordle.dashboard.solve_cards import record_sentence, solve_sentence
 from bskywordle.dashboard.visit import Visit, puzzle_url
+from bskywordle.dashboard.widgets import Child
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.jobs.export import Contents, Format, export
-from bskywordle.jobs.spoilers import Spoilers
+from bskywordle.jobs.solve.stored import model_of
+from bskywordle.jobs.spoilers import SolveSummary, Spoilers, summaries_of
 from bskywordle.store import Store, open_store
-from bskywordle.version import VERSION
+from bskywordle.store.answers import answers_before
+from bskywordle.store.revision import crowd_digest
+from bskywordle.store.solves import Solve, current_solves, trial_solves
 
 _DASHBOARD = Path(__file__).parent.parent
+_PACKAGES = ("bskywordle", "bskywordle.dashboard", "bskywordle.features", "bskywordle.models")
 _MENU = {"History": "/", "Models": "/models", "About": "/about"}
 _STYLES = [f"assets/{name}.css" for name in ("base", "components", "figures", "pages", "tiles")]
 _SCRIPTS = ["assets/controls.js", "assets/site.js"]
@@ -56,21 +61,20 @@ def read_site_url(text: str) -> str:
 def publish(site: Site, folder: Path) -> tuple[list[SolveSummary], Changes]:
     """Bring the site in `folder` up to date. Returns the record that it shows, and what changed."""
     with open_store(site.home) as store:
-        summaries = load_summaries(store, Spoilers())
-        inputs = page_inputs(store)
-        downloads = [_download(store, form) for form in (Format.CSV, Format.JSON)]
-    if not summaries and any(folder.glob("puzzle/*.html")):
-        raise NoDataError(
-            f"The store in {site.home} has no solves, so the site in {folder} is left as it is. "
-            "Check BSKYWORDLE_HOME, or run `bskywordle solve`."
-        )
-    files = [
-        *_assets(),
-        *_puzzle_pages(site, summaries, inputs),
-        *downloads,
-        *_other_pages(site, summaries),
-    ]
-    return summaries, write_site(folder, files)
+        solves = current_solves(store)
+        if not solves and any(folder.glob("puzzle/*.html")):
+            raise NoDataError(
+                f"The store in {site.home} has no solves of the public crowd, so the site in "
+                f"{folder} is left as it is. Check BSKYWORDLE_HOME, or run `bskywordle solve`."
+            )
+        summaries = summaries_of(store, solves, Spoilers())
+        contents = [
+            *_assets(),
+            *_day_pages(store, site, solves, summaries),
+            *(_download(store, form) for form in (Format.CSV, Format.JSON)),
+            *_other_pages(site, summaries),
+        ]
+        return summaries, write_site(folder, contents)
 
 
 def _assets() -> Iterator[SiteFile]:
@@ -87,17 +91,33 @@ def _download(store: Store, form: Format) -> SiteFile:
     return SiteFile(f"record.{form}", file.getvalue)
 
 
-def _puzzle_pages(
-    site: Site, summaries: Sequence[SolveSummary], inputs: dict[tuple[int, bool], str]
+def _day_pages(
+    store: Store, site: Site, solves: Sequence[Solve], summaries: Sequence[SolveSummary]
 ) -> Iterator[SiteFile]:
-    """These take many decodes, so each is made again only when what it shows has changed."""
-    code = b"".join(path.read_bytes() for path in sorted(_DASHBOARD.rglob("*.py")))
-    shared = VERSION, digest(code), site.title, site.url, site.show_answers, site.demo
-    for summary in summaries:
-        url = puzzle_url(summary.puzzle, summary.simulated)
-        own = summary, inputs.get((summary.puzzle, summary.simulated))
-        content = partial(_document, site, url, solve_sentence(summary), [])
-        yield SiteFile(_file_name(url), content, digest(repr((shared, own)).encode()))
+    """These take decodes, so each is made again only when something that it reads has changed."""
+    sources = (path for name in _PACKAGES for path in sorted(Path(str(files(name))).rglob("*.py")))
+    code = digest(b"".join(path.read_bytes() for path in sources))
+    shared, spoilers = (code, site.title, site.url, site.show_answers, site.demo), Spoilers()
+
+    def content(solve: Solve, url: str, description: str) -> bytes:
+        page = day_page(store, solve, neighbours(solves, solve), _visit(site, url))
+        return _document(site, url, page, description, [])
+
+    for solve, summary in zip(solves, summaries, strict=True):
+        day = solve.puzzle, solve.simulated
+        inputs = (
+            summary,
+            summary.provisional,
+            spoilers.hides_neighbour(*day),
+            summaries_of(store, trial_solves(store, *day), spoilers),
+            neighbours(solves, solve),
+            crowd_digest(store, *day),
+            None if summary.hidden else answers_before(store, solve.puzzle),
+            model_of(solve).version,
+        )
+        url = puzzle_url(*day)
+        page = partial(content, solve, url, solve_sentence(summary))
+        yield SiteFile(_file_name(url), page, digest(repr((shared, inputs)).encode()))
 
 
 def _other_pages(site: Site, summaries: Sequence[SolveSummary]) -> list[SiteFile]:
@@ -105,10 +125,16 @@ def _other_pages(site: Site, summaries: Sequence[SolveSummary]) -> list[SiteFile
     urls, pages = list(_MENU.values()), {}
     while urls:
         url = urls.pop()
-        if urlsplit(url).path in _MENU.values() and (name := _file_name(url)) not in pages:
+        if (path := urlsplit(url).path) in _MENU.values() and _file_name(url) not in pages:
+            page = routing.PAGES[path].render(_visit(site, url))
             description = record_sentence(summaries if url == "/" else [])
-            pages[name] = _document(site, url, description, urls)
+            pages[_file_name(url)] = _document(site, url, page, description, urls)
     return [SiteFile(name, partial(bytes, content)) for name, content in sorted(pages.items())]
+
+
+def _visit(site: Site, url: str) -> Visit:
+    _, _, path, query, _ = urlsplit(url)
+    return Visit(site.home, path, dict(parse_qsl(query)), demo=site.demo, published=True)
 
 
 def _file_name(url: str) -> str:
@@ -119,12 +145,9 @@ def _file_name(url: str) -> str:
     return path if "." in path else path + re.sub("[^a-zA-Z0-9-]", "_", choices) + ".html"
 
 
-def _document(site: Site, url: str, description: str, links: list[str]) -> bytes:
+def _document(site: Site, url: str, content: Child, description: str, links: list[str]) -> bytes:
     """One page as a whole HTML file. The addresses that it links to are added to `links`."""
-    parts, name = urlsplit(url), _file_name(url)
-    visit = Visit(
-        site.home, parts.path, dict(parse_qsl(parts.query)), demo=site.demo, published=True
-    )
+    visit, name = _visit(site, url), _file_name(url)
     page = routing.find_page(visit)
     assert page, url
 
@@ -132,8 +155,8 @@ def _document(site: Site, url: str, description: str, links: list[str]) -> bytes
         links.append(target)
         return posixpath.relpath(f"/{_file_name(target)}", posixpath.dirname(f"/{name}"))
 
-    content = html.Div(page.render(visit))
-    body = to_html(frame(site.title, site.demo, navigation(_MENU, page.name), content), relink)
+    menu = navigation(_MENU, page.name)
+    body = to_html(frame(site.title, site.demo, menu, html.Div(content)), relink)
     title = site.title if url == "/" else f"{routing.title(visit)} · {site.title}"
     scripts = [*_SCRIPTS, _PLOTLY] if 'class="graph"' in body else _SCRIPTS
     lines = [

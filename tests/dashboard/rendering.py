@@ -5,6 +5,8 @@ from functools import cache
 from bskywordle.dashboard.app import create_app
 from bskywordle.dashboard.visit import HOME_SETTING
 from bskywordle.folders import home_folder
+from bskywordle.store import open_store
+from bskywordle.store.solves import current_solve
 
 
 @cache
@@ -69,10 +71,11 @@ def rows(url, selector, **cookies):
     return [list(map(text, select(row, "Td"))) for row in found]
 
 
-def replay_frames(puzzle, **cookies):
+def race_frames(puzzle, **cookies):
     """Each frame's number of grids, and the labels of its bars."""
-    [replay] = callback(["race.children"], {"race-wanted.data": [puzzle, False]}, cookies=cookies)
-    graphs = select(replay, "Graph")
+    with open_store() as store:
+        wanted = {"race-wanted.data": current_solve(store, puzzle).id}
+    graphs = select(callback(["race.children"], wanted, cookies=cookies), "Graph")
     return {
         int(frame["name"]): [
             [label.replace("<b>", "").replace("</b>", "").strip() for label in bars["text"]]

@@ -18,11 +18,12 @@ from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share
 from bskywordle.game.words import original_answers
 from bskywordle.models.simulation import play_games
+from bskywordle.phrases import percent
 from bskywordle.store.answers import load_answers, save_answers
 from bskywordle.store.shares import crowd_sizes
 from bskywordle.store.solves import record_solves
 from tests.dashboard.histories import crowd, pasted
-from tests.dashboard.rendering import callback, select, text, texts
+from tests.dashboard.rendering import callback, select, text
 
 MARKUP = "<img src=x onerror=alert(1)> **bold** [link](http://example.invalid)"
 
@@ -63,21 +64,22 @@ def test_each_grid_has_its_sender_or_the_reason_why_it_was_not_used():
     [unused] = found("unused-grid")
     assert unused.startswith("Flo line ")
     assert unused.endswith(f"{BARE_GRID}Not used: a grid with no Wordle line above it.")
-    assert found("crowd stat")[-1] == "1not used"
 
 
 def test_a_paste_of_bare_grids_points_at_each():
     assert len(decoded(f"{BARE_GRID}\n\nand mine\n\n{BARE_GRID}")("unused-grid")) == 2
 
 
-def test_the_picker_has_dates_and_opens_on_today_or_else_the_latest_day():
+def test_the_picker_has_dates_and_opens_on_the_day_that_the_command_would():
     old = f"{pasted(1500, 'plumb', 3)}\n\n{pasted(1502, 'vodka', 1)}"
     found = decoded(old)
     assert found("Option") == [
         "30 Jul 2025 · Wordle 1502 · 1 grid",
         "28 Jul 2025 · Wordle 1500 · 3 grids",
     ]
-    assert found("headline eyebrow")[0].startswith("Wordle 1502")
+    assert found("headline eyebrow")[0].startswith("Wordle 1500")
+    [odd] = found("unused-grid")
+    assert re.fullmatch("(?s)Wordle 1,502 .*Not used: a result for another puzzle.", odd)
     today = todays_puzzle()
     found = decoded(f"{pasted(today, 'plumb', 1)}\n\n{pasted(today + 1, 'vodka', 2)}")
     assert found("headline eyebrow")[0].startswith(f"Wordle {today}")
@@ -87,7 +89,7 @@ def test_a_crowd_that_no_word_fits_is_said_to_be_so():
     rows = ("22220", "02222", "22022", "20222", "22202", "11111", "21112", "12121")
     art = [Share(1500, (a, b, c, "22222")) for a in rows[5:] for b in rows[:5] for c in rows[4:7]]
     found = decoded("\n\n".join(share.to_text() for share in art))
-    assert "No Wordle word seems to explain these grids" in found("headline")[0]
+    assert "no allowed word fits these grids" in found("headline")[0]
     assert found("readings word") == []
 
 
@@ -97,7 +99,7 @@ def test_earlier_days_teach_the_openers_and_nothing_is_stored(store):
     save_answers(store, [Answer(puzzle, answers[puzzle]) for puzzle in earlier], "test")
     found = decoded(chat(answers))
     assert found("headline word") == [answers[last]]
-    assert found("notice") == ["The players' habits were learnt from 23 earlier days."]
+    assert found("notice") == ["The habits of 5 players were learnt from earlier days."]
     assert [game[len(name) :][:5] for name, game in zip(OPENERS, found("game"), strict=True)] == [
         *OPENERS.values()
     ]
@@ -107,15 +109,37 @@ def test_earlier_days_teach_the_openers_and_nothing_is_stored(store):
 @pytest.mark.slow
 def test_without_stored_answers_the_sure_days_teach_them():
     found = decoded(chat(dict(enumerate(original_answers()[::60], start=1460))))
-    assert "the grids themselves gave the answer" in found("notice")[0]
-    known = [
-        row for row in found("known-openers Tr") for pair in OPENERS.items() if "".join(pair) in row
+    assert "the grids themselves gave the answer" in found("notice")[-1]
+    rows = "".join(found("known-openers Tr"))
+    assert sum(name + opener.upper() in rows for name, opener in OPENERS.items()) >= 4
+
+
+@pytest.mark.parametrize("full", [False, True], ids=["empty store", "full store"])
+def test_the_page_and_the_command_give_the_same_probabilities(store, cli, tmp_path, full):
+    answers = dict(enumerate(original_answers()[5::150], start=1480))
+    *earlier, last = answers
+    older, newer = earlier[:-4], earlier[-4:]
+    if full:
+        (tmp_path / "chat.txt").write_text(chat({day: answers[day] for day in older}), "utf-8")
+        cli("import", tmp_path / "chat.txt")
+        save_answers(store, [Answer(day, answers[day]) for day in older], "test")
+    # Two grids leave the last day unsure, so that any difference shows.
+    today = "".join(re.findall(r"(?s)\[.*?(?=\[|$)", chat({last: answers[last]}))[:2])
+    (tmp_path / "chat.txt").write_text(
+        export := chat({d: answers[d] for d in newer}) + today, "utf-8"
+    )
+    found = decoded(export, puzzle=last)
+    done = cli("solve", last, "--from", tmp_path / "chat.txt", "--offline", "--json")
+    report = json.loads(done.stdout)
+    assert report["regulars"] == 2
+    assert report["probability"] < 0.999
+    leaders = enumerate(report["candidates"][:8], start=1)
+    wanted = [
+        f"{rank}. {row['word'].upper()}{percent(row['probability'])}{row['log_likelihood']:,.1f}"
+        for rank, row in leaders
     ]
-    assert len(known) >= 4
-
-
-def test_it_says_once_that_earlier_answers_help():
-    assert texts("/decode", "command") == ["bskywordle answers sync"]
+    shown = found("candidates Tbody Tr")
+    assert [row[: len(start)] for row, start in zip(shown, wanted, strict=True)] == wanted
 
 
 @pytest.fixture
@@ -153,7 +177,7 @@ def test_a_paste_is_ranked_and_explained_and_not_stored(page, store):
         pasted(1500, "plumb", 80) + "\n\nWordle 1,500 2/6\n\n⬛🟨⬛⬛⬛\n⬛🟨⬛⬛⬛\n🟩🟩🟩🟩🟩",
     )
     expect(answer(page)).to_have_text("plumb")
-    expect(page.locator(".candidates .caps").first).to_have_text("PLUMB")
+    expect(page.locator(".candidates td").first).to_have_text("1. PLUMB")
     expect(page.locator(".unused-grid")).to_contain_text("the score and the rows disagree")
     page.get_by_text("Next ›").click()
     expect(page.locator(".readings .pager")).to_contain_text("80 grids, page 2 of 7")
@@ -164,7 +188,7 @@ def test_a_paste_is_ranked_and_explained_and_not_stored(page, store):
 
 
 def test_the_paste_and_the_day_survive_a_reload_and_another_page(page):
-    both = f"{pasted(1500, 'plumb', 80)}\n{pasted(1502, 'vodka', 70)}"
+    both = f"{pasted(1500, 'plumb', 70)}\n{pasted(1502, 'vodka', 80)}"
     paste(page, both)
     expect(answer(page)).to_have_text("vodka")
     page.get_by_role("combobox").select_option(index=1)
@@ -203,7 +227,7 @@ def test_files_are_read_as_people_save_them(page):
     for puzzle, (name, content) in enumerate(files.items(), 1500):
         upload(page, name, content)
         expect(page.locator(".headline")).to_contain_text(f"Wordle {puzzle}")
-        expect(page.locator(".headline")).to_contain_text("from 80 grids")
+        expect(page.locator(".headline")).to_contain_text("of 80 grids")
         expect(answer(page)).to_have_text("plumb")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bskywordle.game.answers import Answer
-from bskywordle.game.calendar import live_puzzles, live_window
+from bskywordle.game.calendar import live_window
 from bskywordle.game.words import allowed_words
 from bskywordle.store.answers import save_answers
 from bskywordle.store.rankings import Ranked, find_word, pack_ranking
@@ -19,7 +19,7 @@ from bskywordle.store.solves import (
     save_solve,
     trial_solves,
 )
-from tests.store.made_up import add_solve, offensive_word
+from tests.store.made_up import add_solve
 
 NOON = datetime(2025, 10, 11, 12, tzinfo=UTC)
 
@@ -86,44 +86,6 @@ def test_a_solve_is_live_until_its_day_has_ended_everywhere(store):
     end = live_window(1575)[1]
     times = (end - timedelta(seconds=1), end)
     assert [add_solve(store, 1575, "plumb", solved_at=time).live for time in times] == [True, False]
-
-
-def shown_words(store, solve):
-    details = load_details(store, solve)
-    second = details.second_answer and details.second_answer["word"]
-    return (
-        solve.runner_up,
-        solve.feature_picks["ks_statistic"],
-        details.candidates[1]["word"],
-        second,
-    )
-
-
-def test_an_offensive_word_shows_only_as_the_first_choice(store):
-    word = offensive_word()
-    solve = add_solve(store, 1575, "plumb", word, second=word)
-    assert shown_words(store, solve) == ("plump", None, "plump", None)
-    assert solve.runner_up_probability == 0.125
-    assert load_details(store, add_solve(store, 1576, word)).candidates[0]["word"] == word
-
-
-@pytest.mark.parametrize("how", ["known", "decoded"])
-def test_a_live_puzzles_word_is_kept_back_from_other_days(store, how):
-    live = live_puzzles()[0]
-    for puzzle, word in ((live, "fjord"), (live - 1, "vodka")):
-        know(store, puzzle, word) if how == "known" else add_solve(store, puzzle, word)
-    spoiling = add_solve(store, 1575, "plumb", "fjord", second="fjord")
-    assert shown_words(store, spoiling) == ("plump", None, "plump", None)
-    harmless = add_solve(store, 1576, "plumb", "vodka", second="vodka")
-    assert shown_words(store, harmless) == ("vodka",) * 4
-
-
-def test_a_second_answer_beside_a_live_puzzle_waits_until_that_word_is_known(store):
-    live = live_puzzles()[0]
-    solve = add_solve(store, live - 1, "plumb", "fjord", second="fjord")
-    assert shown_words(store, solve) == ("plump", None, "plump", None)
-    know(store, live, "vodka")
-    assert shown_words(store, record_solve(store, live - 1)) == ("fjord",) * 4
 
 
 def test_a_whole_ranking_is_small_and_gives_every_word_back():

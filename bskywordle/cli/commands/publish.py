@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from bskywordle.cli.output import JsonFlag, print_json
-from bskywordle.cli.terminal import printable
 from bskywordle.folders import home_folder
 from bskywordle.phrases import counted
 from bskywordle.progress import warn
+from bskywordle.spreadsheets import printable
 
 EXAMPLES = """Examples:
 

@@ -26,8 +26,6 @@ from bskywordle.store.shares import chat_shares, load_crowd
 from bskywordle.store.solves import (
     Solve,
     SolveDetails,
-    live_elsewhere,
-    live_words,
     load_details,
     load_solve,
     save_solve,
@@ -67,19 +65,6 @@ class Day:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """A stored solve, with the crowd and the full ranking that it came from."""
-
-    solve: Solve
-    details: SolveDetails
-    shares: Sequence[Share]
-    result: Result
-    habits: Mapping[str, Habit]
-    withheld: set[str]
-    """The words of other live puzzles."""
-
-
-@dataclass(frozen=True, slots=True)
 class Decoded:
     """A decode, with what it knew."""
 
@@ -89,6 +74,16 @@ class Decoded:
     inferred_answers: dict[int, str]
     """Those of earlier days that the store lacks. They teach habits, and not the prior."""
     habits: dict[str, Habit]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A stored solve, with the crowd and the decode that it came from."""
+
+    solve: Solve
+    details: SolveDetails
+    shares: Sequence[Share]
+    decoded: Decoded
 
 
 def decode_day(
@@ -105,10 +100,7 @@ def decode_day(
     inferred: dict[int, str] = {}
     habits: dict[str, Habit] = {}
     if decoding.habits and decoding.method not in (Method.SCORE, Method.RERANK):
-        inferred = _inferred_answers(store, day, known, model)
-        habits = crowd_habits(
-            store, day.shares, known | inferred, model, day.simulated, day.earlier
-        )
+        habits, inferred = day_habits(store, day, known, model)
     result = decode(
         day.shares,
         decoding.method,
@@ -119,6 +111,15 @@ def decode_day(
         habits=habits,
     )
     return Decoded(result, model, known, inferred, habits)
+
+
+def day_habits(
+    store: Store, day: Day, known: Mapping[int, str], model: Model
+) -> tuple[dict[str, Habit], dict[int, str]]:
+    """The regulars' habits, and the earlier answers that had to be inferred to learn them."""
+    inferred = _inferred_answers(store, day, known, model)
+    answers = {**known, **inferred}
+    return crowd_habits(store, day.shares, answers, model, day.simulated, day.earlier), inferred
 
 
 def _inferred_answers(
@@ -157,27 +158,17 @@ def solve_day(
     solve, details = summarise(decoded.result, day.rejected, day.simulated)
     until = provisional_until(solve, patience, day.cut_short)
     solve = replace(solve, group=day.group, provisional_until=until)
-    settings = {
+    settings: dict[str, object] = {
         "pool": decoding.pool,
         "min_count": decoding.min_count,
         "past_answers": runs_of(decoded.past_answers),
         "habits": len(decoded.habits),
     }
+    if decoded.inferred_answers:
+        settings["inferred_answers"] = sorted(decoded.inferred_answers.items())
     number = save_solve(store, solve, replace(details, settings=settings), replace_record)
     solve = load_solve(store, number)
-    withheld = live_elsewhere(solve, live_words(store)) - {solve.answer}
-    details = load_details(store, solve)
-    return Outcome(solve, details, day.shares, decoded.result, decoded.habits, withheld)
-
-
-def solve_crowd(
-    store: Store,
-    shares: Sequence[Share],
-    decoding: Decoding,
-    rejected: Mapping[str, int],
-    simulated: bool = False,
-) -> Outcome:
-    return solve_day(store, Day(shares, rejected, simulated), decoding)
+    return Outcome(solve, load_details(store, solve), day.shares, decoded)
 
 
 def summarise(
@@ -230,13 +221,10 @@ def true_answer_rank(store: Store, solve: Solve) -> Ranked | None:
 
 
 def ranked_in(result: Result, word: str) -> Ranked:
-    for rank, candidate in enumerate(result.candidates, start=1):
-        if candidate.word == word:
-            return Ranked(word, rank, candidate.probability)
-    return Ranked(word, None, None)
+    found = result.ranking.with_row_index("rank", 1).filter(word=word)
+    return Ranked(word, *next(found.select("rank", "probability").iter_rows(), (None, None)))
 
 
 def _packed(result: Result) -> bytes:
-    words = [candidate.word for candidate in result.candidates]
-    chances = None if result.probability is None else result.features["probability"].to_list()
-    return pack_ranking(words, chances)
+    chances = None if result.probability is None else result.ranking["probability"].to_list()
+    return pack_ranking(result.ranking["word"].to_list(), chances)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bskywordle.models.result import SURE
+from bskywordle.models.findings import is_unsure
 from bskywordle.store.solves import Solve
 
 
@@ -19,11 +19,8 @@ def grade_of(solve: Solve) -> Grade:
         return Grade.UNCHECKED
     if not solve.correct:
         return Grade.WRONG
-    if solve.probability is None:
-        close = "norm_score" in failed_features(solve)
-    else:
-        close = solve.probability < SURE
-    return Grade.NEAR_MISS if close else Grade.RIGHT
+    close = solve.probability is None and "norm_score" in failed_features(solve)
+    return Grade.NEAR_MISS if close or is_unsure(solve) else Grade.RIGHT
 
 
 def failed_features(solve: Solve) -> tuple[str, ...]:

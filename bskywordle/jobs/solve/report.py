@@ -1,41 +1,33 @@
-"""An outcome as the object that `solve --json` prints, with its explanation."""
+"""A solve that has just been made, as its explanation and as the object of `solve --json`."""
 
-from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
-from bskywordle.game.calendar import puzzle_date
-from bskywordle.game.shares import Share, is_anonymous
-from bskywordle.game.words import word_index
+from bskywordle.game.shares import is_anonymous
 from bskywordle.jobs.solve.crowd import Outcome, ranked_in
-from bskywordle.models.explaining import (
-    MASKED,
-    GridReading,
-    KnownOpener,
-    guesses_behind_grid,
-    known_openers,
-    separating_patterns,
-)
-from bskywordle.models.registry import model_named
-from bskywordle.models.result import SURE
-from bskywordle.store.solves import Solve
+from bskywordle.jobs.solve.explanation import DecodeInputs, Explanation, explain
+from bskywordle.jobs.spoilers import Spoilers
+from bskywordle.models.findings import is_unsure
 
 _MAX_CANDIDATES = 10
-_BRIEFLY, _AT_LENGTH = (3, 1), (10, 12)  # Patterns, and grids.
 
 
-def is_unsure(solve: Solve) -> bool:
-    """Whether the answer has a probability, and one too low to rely on."""
-    return solve.probability is not None and solve.probability < SURE
+def explain_outcome(outcome: Outcome, spoilers: bool = True) -> Explanation:
+    """With `spoilers`, the reader has asked for this puzzle's words, and for no other's."""
+    solve, decoded = outcome.solve, outcome.decoded
+    inputs = DecodeInputs(outcome.shares, decoded.model, decoded.past_answers, decoded.habits)
+    truth = ranked_in(decoded.result, solve.true_answer) if solve.true_answer else None
+    reader = Spoilers().revealing(solve.puzzle, solve.simulated) if spoilers else Spoilers(True)
+    return explain(solve, outcome.details, inputs, reader, truth)
 
 
 def outcome_report(outcome: Outcome, spoilers: bool = True) -> dict[str, Any]:
     """Without spoilers the keys stay, but no word does, nor a feature that would single one out."""
-    solve, second = outcome.solve, outcome.details.second_answer
-    truth = ranked_in(outcome.result, solve.true_answer) if solve.true_answer else None
-    report = {
+    shown = explain_outcome(outcome, spoilers)
+    solve, details, truth = shown.summary, shown.details, shown.truth
+    return {
         "puzzle": solve.puzzle,
-        "date": puzzle_date(solve.puzzle).isoformat(),
+        "date": solve.date.isoformat(),
         "answer": solve.answer,
         "probability": solve.probability,
         "unsure": is_unsure(solve),
@@ -45,79 +37,36 @@ def outcome_report(outcome: Outcome, spoilers: bool = True) -> dict[str, Any]:
         "method": solve.method,
         "model_version": solve.model_version,
         "simulated": solve.simulated,
+        "group": solve.group,
         "live": solve.live,
+        "provisional": solve.provisional,
         "trial": solve.trial,
         "replaced": solve.replaced,
         "grids_used": solve.grids_used,
-        "regulars": len(outcome.habits),
-        "rejected": outcome.details.rejected,
+        "regulars": len(shown.inputs.habits),
+        "rejected": details.rejected,
         "correct": solve.correct,
         "true_answer": solve.true_answer,
         "true_answer_rank": truth and truth.rank,
         "true_answer_probability": truth and truth.probability,
-        "second_answer": second,
-        "shared_opener": outcome.result.shared_opener,
-        "candidates": outcome.details.candidates[:_MAX_CANDIDATES],
-    }
-    if spoilers:
-        return report
-    return report | {
-        "answer": None,
-        "true_answer": None,
-        "second_answer": second and {"word": None, "fraction": second["fraction"]},
-        "shared_opener": None,
-        "candidates": [],
+        "second_answer": details.second_answer,
+        "shared_opener": details.shared_opener,
+        "candidates": details.candidates[:_MAX_CANDIDATES],
     }
 
 
-def explanation(outcome: Outcome, at_length: bool = False) -> dict[str, Any] | None:
-    """The patterns that tell the answer from `runner_up`, and the words behind some grids.
-
-    On a wrong day the true answer takes the runner-up's place, and the grids are read under it.
-    """
-    solve, shares, habits = outcome.solve, outcome.shares, outcome.habits
-    missed = solve.correct is False and solve.true_answer in word_index()
-    if (other := solve.true_answer if missed else solve.runner_up) is None:
-        return None
-    model = model_named(solve.model_version)
-    patterns, grids = _AT_LENGTH if at_length else _BRIEFLY
-    played_for = other if missed else solve.answer
-    withheld = outcome.withheld - {played_for}
-
-    def favouring(word: str, against: str) -> list[dict[str, Any]]:
-        found = separating_patterns(shares, word, against, patterns, model, habits=habits)
-        return [
-            asdict(one) | {"guesses": [word for word in one.guesses if word not in withheld]}
-            for one in found
-        ]
-
-    def reading(share: Share) -> dict[str, Any]:
-        game = guesses_behind_grid(share, played_for, model=model, crowd=shares, habits=habits)
-        return {"rows": share.rows, "guesses": game and _guesses(game, withheld)}
-
-    first_of_each = {share.rows: share for share in reversed(shares)}
-    distinct = [first_of_each[rows] for rows in dict.fromkeys(share.rows for share in shares)]
-    openers = known_openers(shares, habits, solve.answer, other, model)
-    openers = [known for known in openers if known.opener not in withheld]
+def explanation_report(explanation: Explanation, patterns: int, grids: int) -> dict[str, Any]:
+    """The value of the key `explanation`."""
+    against = explanation.separators(patterns, for_rival=True) if explanation.missed else []
+    games = [(share, explanation.game(share)) for share in explanation.first_grids(grids)]
     return {
-        "runner_up": other,
-        "patterns": favouring(solve.answer, other),
-        "true_answer_patterns": favouring(other, solve.answer) if missed else [],
-        "known_openers": list(map(_known_opener, openers[:patterns])),
-        "grids_answer": played_for,
-        "grids": list(map(reading, distinct[:grids])),
+        "runner_up": explanation.rival,
+        "patterns": list(map(asdict, explanation.separators(patterns))),
+        "true_answer_patterns": list(map(asdict, against)),
+        "known_openers": [
+            asdict(one) | {"player": None if is_anonymous(one.player) else one.player}
+            for one in explanation.known_openers(patterns)
+        ],
+        "grids_answer": explanation.played_for,
+        "grids": [{"rows": share.rows, "guesses": game and game.guesses} for share, game in games],
     }
-
-
-def _guesses(game: GridReading, withheld: Collection[str]) -> list[str]:
-    """The game's words. A withheld one gives way to the next likeliest for its row."""
-    options = (
-        [word, *(guess.word for guess in row)]
-        for word, row in zip(game.guesses, game.rows, strict=True)
-    )
-    return [next((word for word in row if word not in withheld), MASKED) for row in options]
-
-
-def _known_opener(known: KnownOpener) -> dict[str, Any]:
-    """A collected account has no name to show."""
-    return asdict(known) | {"player": None if is_anonymous(known.player) else known.player}

@@ -1,6 +1,9 @@
 import csv
 import json
+import os
 import re
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -9,8 +12,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from bskywordle.game.answers import Answer
+from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.jobs.demo import demo_history
-from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result, day_details
+from bskywordle.store.answers import save_answers
+from bskywordle.store.shares import add_shares
+from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result
 
 
 @pytest.fixture
@@ -77,20 +84,16 @@ def test_the_record_is_there_as_csv_and_json(store, site, publish):
 
 @pytest.mark.slow
 def test_no_file_has_a_live_word_until_a_later_run(store, site, publish, monkeypatch):
-    word = day_details().candidates[1]["word"]
-    second = {"second_answer": {"word": word, "fraction": 0.3}}
-    add_day(store, 1500, "plumb", truth="plumb", details=second)
-    publish()
-    assert "1500.html" in files_with(site, word)
+    word = "nymph"
     add_day(store, LIVE, word, 5, truth=word, answer=word)
     publish()
-    assert files_with(site, word) <= {"about.html"}  # Its example never changes.
+    assert files_with(site, word) == set()
     live_page = (site / f"puzzle/{LIVE}.html").read_text("utf-8")
     assert live_page.count('class="game"') == 5
     assert "Show the answer" not in live_page
     monkeypatch.setattr("bskywordle.game.calendar.todays_puzzle", lambda *_: LIVE + 5)
     publish()
-    assert files_with(site, word) >= {"1500.html", f"{LIVE}.html", "index.html", "record.csv"}
+    assert files_with(site, word) >= {f"{LIVE}.html", "index.html", "record.csv"}
 
 
 def test_a_new_day_rewrites_only_the_files_that_show_it(store, publish):
@@ -102,6 +105,23 @@ def test_a_new_day_rewrites_only_the_files_that_show_it(store, publish):
     add_result(store, 1500, answer="plump")
     pages = [f"puzzle/{puzzle}.html" for puzzle in (1500, 1502, 1503)]
     assert publish()["written"] == [*pages, "record.csv", "record.json", "index.html"]
+
+
+@pytest.mark.slow
+def test_an_updated_site_equals_a_fresh_one_made_by_another_process(store, site, publish, tmp_path):
+    def contents(folder):
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+    add_day(store, 1500, "plumb", 20, truth="plump")
+    add_day(store, 1501, "query", 20, truth="query")
+    publish()
+    store.execute("DELETE FROM shares WHERE id = 1")
+    add_shares(store, [ShareRecord("late", Share(1500, ("00000", "22222")))])
+    save_answers(store, [Answer(1400, "quart")], "test")
+    assert "puzzle/1500.html" in publish()["written"]
+    command = [sys.executable, "-m", "bskywordle", "publish", tmp_path / "fresh"]
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True)
+    assert contents(site) == contents(tmp_path / "fresh")
 
 
 def test_an_empty_store_does_not_empty_a_site(store, site, cli, tmp_path):
@@ -151,7 +171,7 @@ def test_a_reader_can_follow_every_link(blank_page, store, site, publish, served
     assert {url.removeprefix(f"{root}/") for url in seen} == pages | {"record.csv", "record.json"}
 
 
-def test_past_answers_are_behind_a_click_and_the_replay_plays(blank_page, store, site, publish):
+def test_past_answers_are_behind_a_click_and_the_race_plays(blank_page, store, site, publish):
     add_four_days(store)
     publish()
     page = blank_page
@@ -161,9 +181,10 @@ def test_past_answers_are_behind_a_click_and_the_replay_plays(blank_page, store,
     page.wait_for_url("**/puzzle/1501.html")
     expect(page.locator("body")).not_to_contain_text("QUART")
     page.get_by_text("Show the answer").press("Enter")
-    expect(page.locator(".headline")).to_contain_text("The answer was QUART")
+    expect(page.locator(".headline")).to_contain_text("the answer was QUART")
     expect(page.locator(".headline")).to_be_focused()
-    leader = page.locator("#race .x2y .bartext", has_text=">99.9%")
+    page.get_by_text("The race, grid by grid").click()
+    leader = page.locator("#race .xy .bartext", has_text=">99.9%")
     expect(leader).to_contain_text("QUERY")
     page.locator("#race").get_by_role("button", name="Play").click()
     expect(leader).to_have_count(0)

@@ -19,8 +19,6 @@ from tests.store.made_up import add_solve
 
 pytest_plugins = ["tests.scripted.fixtures"]
 
-HINT = "bskywordle answers sync"
-
 
 @pytest.fixture
 def solve(cli):
@@ -119,36 +117,27 @@ def test_a_misfit_is_said_in_plain_words_and_stored(solve, store):
     done = solve(drawn(1575, 30))
     assert "no allowed word fits these grids" in done.stdout
     assert "drawn or made up" in done.stdout
-    assert not any(part in done.stdout + done.stderr for part in ("Answer:", "More grids", HINT))
+    assert not any(part in done.stdout + done.stderr for part in ("Answer:", "More grids"))
     report = json.loads(solve(drawn(1575, 30), "--json").stdout)
     assert record_solve(store, 1575).misfit == report["misfit"] > 0.9
 
 
-def test_a_live_word_is_kept_back_as_second_answer_and_runner_up(solve, know):
-    shares = [*played(1575, "plumb", 140), *played(1575, "query", 60)]
-    assert "fit QUERY instead" in solve(shares).stdout
+def test_a_second_answer_is_kept_back_only_beside_a_live_puzzle(solve, know):
+    def shown(puzzle):
+        return solve([*played(puzzle, "plumb", 70), *played(puzzle, "query", 30)]).stdout
+
     know(live_puzzles()[-1], "query")
-    shown = solve(shares, "--explain").stdout
-    assert "fit another word instead" in shown
-    assert "QUERY" not in shown
+    assert "fit QUERY instead" in shown(1575)
+    beside = shown(live_puzzles()[0])
+    assert "fit another word instead" in beside
+    assert "QUERY" not in beside
 
 
-def test_a_live_word_is_no_likely_guess_either(solve, know):
-    def guesses():
-        found = json.loads(solve(played(1575, "plumb", 3), "--explain", "--json").stdout)
-        return [grid["guesses"] for grid in found["explanation"]["grids"]], json.dumps(found)
-
-    word = guesses()[0][0][0]
-    know(live_puzzles()[-1], word)
-    games, everything = guesses()
-    assert (len(games[0][0]), f'"{word}"' in everything) == (5, False)
-
-
-def test_an_unsure_solve_says_once_that_earlier_answers_help(solve, store):
-    assert solve(played(1575, "plumb", 1), "--no-spoiler").stderr.count(HINT) == 1
-    assert HINT not in solve(played(1575, "plumb", 60), "--no-spoiler").stderr
-    save_answers(store, [Answer(puzzle, "crane") for puzzle in range(1000)], "file")
-    assert HINT not in solve(played(1575, "plumb", 1), "--no-spoiler").stderr
+def test_a_provisional_solve_and_a_chats_say_so(solve):
+    shares = played(live_puzzles()[-1], "plumb", 2)
+    shown = solve(shares, "--no-spoiler", "--group", "Family").stdout
+    assert ", in Family" in shown
+    assert "Provisional: it is in no figure" in shown
 
 
 class TestQuiet:
