@@ -19,7 +19,7 @@ from bskywordle.game.answers import Answer, words_of
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import ShareRecord
 from bskywordle.game.words import original_answers, word_index
-from bskywordle.jobs.known_puzzles import known_answers, stored_puzzles
+from bskywordle.jobs.known_puzzles import KnownPuzzles, known_answers
 from bskywordle.models.evaluation.comparison import MAX_SHARES, MIN_GRIDS, compare
 from bskywordle.models.model import Model
 from bskywordle.models.storage.files import as_saved, load_model
@@ -69,7 +69,7 @@ def _measure(base: Model, crowd: str) -> None:
         else:
             answers = known_answers(store, [corpus_folder() / "answers.csv"])
             add_shares(store, _chat(name))
-        found = stored_puzzles(store, answers, None, MAX_SHARES, bool(habits))
+        found = KnownPuzzles(store, answers, [None], bool(habits)).stored(None, MAX_SHARES)
         puzzles = [puzzle for puzzle in found if len(puzzle.records) >= MIN_GRIDS]
         split = len(puzzles) * 2 // 3
         new = as_saved(retrain(base, puzzles[:split], words_of(answers), seed=0).model)

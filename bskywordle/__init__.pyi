@@ -8,6 +8,8 @@ from .jobs.backtest import compare_models as compare_models
 from .jobs.history import History as History
 from .jobs.history import load_history as load_history
 from .jobs.history import read_shares as read_shares
+from .jobs.history import report as report
+from .jobs.report import Report as Report
 from .jobs.train import train as train
 from .jobs.training_table import training_table as training_table
 from .models.decoding import decode as decode

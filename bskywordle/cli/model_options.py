@@ -26,6 +26,9 @@ TestCrowds = Annotated[
         show_default="up to 300 in all",
     ),
 ]
+Group = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Use only this stored chat's shares.")
+]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Seeds every random draw.")]
 
 

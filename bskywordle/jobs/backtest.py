@@ -1,13 +1,15 @@
 """`backtest` and `compare_models`: decoding puzzles whose answers are known."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from bskywordle.errors import NoDataError
 from bskywordle.game.answers import words_of
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import known_answers, known_puzzles, real_if_any
+from bskywordle.jobs.known_puzzles import KnownPuzzles, known_answers, real_if_any
+from bskywordle.jobs.record import chosen_group
 from bskywordle.models.evaluation.backtest import backtest as score_trials
 from bskywordle.models.evaluation.comparison import MAX_SHARES, Comparison, compare
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials
@@ -18,6 +20,7 @@ from bskywordle.progress import notify
 from bskywordle.store import open_store
 from bskywordle.store.backtests import save_backtest
 from bskywordle.store.database import read_store
+from bskywordle.store.shares import stored_groups
 from bskywordle.validation import (
     FilePath,
     Puzzles,
@@ -60,13 +63,16 @@ def backtest(
     with read_store(history.home) as store:
         known = known_answers(store, _paths(answers))
         limit = None if whole else max(sizes or _SIZES) * crowds
-        found = known_puzzles(store, known, checked_puzzles(puzzles), limit, _paths(files), habits)
+        source = KnownPuzzles(store, known, [chosen_group(store, history.group)], habits)
+        found = source.find(checked_puzzles(puzzles), limit, _paths(files))
         if whole:
             trials = [Trial(one, [record.share for record in one.records]) for one in found]
         else:
             trials = draw_trials(found, dict.fromkeys(_possible_sizes(sizes, found), crowds), seed)
         earlier = words_of(known) if past_answers else None
         reports = [score_trials(trials, one, methods, earlier, seed, whole) for one in models]
+    group = next(filter(None, (puzzle.records[0].group for puzzle in found)), None)
+    reports = [replace(report, group=group) for report in reports]
     if save:
         with open_store(history.home) as store:
             for report in reports:
@@ -97,7 +103,8 @@ def compare_models(
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
     with read_store(history.home) as store:
         known, wanted = known_answers(store, _paths(answers)), checked_puzzles(puzzles)
-        found = known_puzzles(store, known, wanted, MAX_SHARES, _paths(files), habits)
+        groups = [history.group] if history.group else stored_groups(store)
+        found = KnownPuzzles(store, known, groups, habits).find(wanted, MAX_SHARES, _paths(files))
         return compare([first], second, real_if_any(found), words_of(known), seed, sizes, crowds)[0]
 
 

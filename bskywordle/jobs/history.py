@@ -18,15 +18,18 @@ from bskywordle.game.answers import words_of
 from bskywordle.game.calendar import puzzle_date
 from bskywordle.game.shares import Share
 from bskywordle.jobs.demo import demo_history
-from bskywordle.jobs.solve.habits import crowd_habits
+from bskywordle.jobs.export import RECORD_COLUMNS, record_rows
+from bskywordle.jobs.record import chosen_group, find_group
+from bskywordle.jobs.report import FIGURES, Report, asked_report
+from bskywordle.jobs.solve.crowd import Day, day_habits
+from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.model import Model
 from bskywordle.models.registry import current_model, model_named
 from bskywordle.store import Store
-from bskywordle.store.answers import load_answers
+from bskywordle.store.answers import answers_before, load_answers
 from bskywordle.store.database import read_store
-from bskywordle.store.shares import load_records, real_crowd_size, stored_crowd
-from bskywordle.store.solves import record_solves
+from bskywordle.store.shares import load_records, stored_crowd, stored_groups
 from bskywordle.validation import (
     FilePath,
     checked,
@@ -48,23 +51,12 @@ _SHARES: dict[str, Any] = {
     "simulated": bool,
 }
 _ANSWERS: dict[str, Any] = {"puzzle": int, "date": pl.Date, "answer": str, "alt_answer": str}
-_RECORD: dict[str, Any] = {
-    "puzzle": int,
-    "answer": str,
-    "probability": float,
-    "correct": bool,
-    "true_answer": str,
-    "grids_used": int,
-    "runner_up": str,
-    "runner_up_probability": float,
-    "misfit": float,
-    "method": str,
-    "model_version": str,
-    "solved_at": _TIME,
-    "live": bool,
-    "replaced": bool,
-    "simulated": bool,
+_RECORD: dict[str, Any] = FIGURES | {
+    **dict.fromkeys(("puzzle", "grids_used"), int),
+    **dict.fromkeys(("probability", "runner_up_probability", "misfit"), float),
+    **dict.fromkeys(("correct", "simulated", "live", "replaced"), bool),
 }
+"""The record's other columns are text."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +64,8 @@ class History:
     """The store in a home folder. Each frame is read when it is first used, and then kept."""
 
     home: Path
+    group: str | None = None
+    """The chat that was asked for. Without one, a crowd is public, or failing that a chat's."""
 
     @cached_property
     def shares(self) -> pl.DataFrame:
@@ -84,6 +78,7 @@ class History:
                     *(one.source, one.simulated),
                 )
                 for one in load_records(store)
+                if self.group in (None, one.group)
             )
             return _frame(rows, _SHARES)
 
@@ -95,12 +90,20 @@ class History:
 
     @cached_property
     def record(self) -> pl.DataFrame:
-        """A row for each puzzle's solve that counts. Trials are left out."""
+        """What `export record` writes: each puzzle's final solve, with the day's figures."""
         with self._open() as store:
-            solves = record_solves(store)
-        frame = _frame(([getattr(solve, name) for name in _RECORD] for solve in solves), _RECORD)
-        dates = pl.Series("date", [puzzle_date(solve.puzzle) for solve in solves], pl.Date)
-        return frame.insert_column(1, dates)
+            rows = record_rows(store, self.group, Spoilers(hide_live=False))
+        frame = pl.DataFrame(rows, {name: _RECORD.get(name, str) for name in RECORD_COLUMNS})
+        return frame.with_columns(
+            pl.col("date").str.to_date("%F"),
+            pl.col("solved_at").str.to_datetime("%+", time_unit="us", time_zone="UTC"),
+        )
+
+    @property
+    def groups(self) -> list[str]:
+        """The stored chats, the largest first."""
+        with self._open() as store:
+            return [group for group in stored_groups(store) if group]
 
     @property
     def past_answers(self) -> dict[int, str]:
@@ -110,22 +113,13 @@ class History:
 
     def crowd(self, puzzle: int) -> list[Share]:
         """A puzzle's real shares, or else its simulated ones, in the order of their arrival."""
-        puzzle = whole_number(puzzle, "The puzzle", minimum=0)
-        with self._open() as store:
-            shares, _ = stored_crowd(store, puzzle)
-        if not shares:
-            raise NoDataError(
-                f"The store in {self.home} has no shares of puzzle {puzzle}. "
-                '`history.shares["puzzle"]` shows those that it has.'
-            )
-        return shares
+        return list(self._day(puzzle).shares)
 
     def habits(self, puzzle: int) -> dict[str, Habit]:
         """What a puzzle's regulars showed on earlier puzzles, as `solve` gives it to `decode`."""
-        shares, answers = self.crowd(puzzle), self.past_answers
+        day = self._day(puzzle)
         with self._open() as store:
-            simulated = not real_crowd_size(store, int(puzzle))
-            return crowd_habits(store, shares, answers, self.model(), simulated)
+            return day_habits(store, day, answers_before(store, int(puzzle)), self.model())[0]
 
     def model(self, version: str | Model | None = None) -> Model:
         """One of this home's models, by default its current one."""
@@ -133,14 +127,29 @@ class History:
             return version
         return model_named(str(version), self.home) if version else current_model(self.home)
 
+    def _day(self, puzzle: int) -> Day:
+        puzzle = whole_number(puzzle, "The puzzle", minimum=0)
+        with self._open() as store:
+            group = chosen_group(store, self.group)
+            shares, simulated = stored_crowd(store, puzzle, group)
+        if not shares:
+            raise NoDataError(
+                f"{group or 'The public crowd'} has no shares of puzzle {puzzle} in {self.home}. "
+                "`history.shares` shows those that there are, and load_history takes a group."
+            )
+        return Day(shares, simulated=simulated, group=group)
+
     def _open(self) -> AbstractContextManager[Store]:
         return read_store(self.home)
 
 
-def load_history(home: FilePath | None = None, *, demo: bool = False) -> History:
+def load_history(
+    home: FilePath | None = None, *, demo: bool = False, group: str | None = None
+) -> History:
     """The store in `home`, by default the commands' own. It is never created or changed.
 
-    With `demo`, it is the simulated history that `bskywordle dashboard --demo` shows.
+    With `demo`, it is the simulated history that `bskywordle dashboard --demo` shows. `group`
+    narrows it to one chat.
     """
     if demo and home is not None:
         raise InputError("Give a home folder or demo=True, not both.")
@@ -148,20 +157,35 @@ def load_history(home: FilePath | None = None, *, demo: bool = False) -> History
         until_exit = ExitStack()  # Where the cache cannot be written, the folder is temporary.
         atexit.register(until_exit.close)
         home = until_exit.enter_context(demo_history())
-    history = History(home_folder() if home is None else checked_path(home))
-    if home is not None and not history.home.is_dir():
-        raise InputError(f"{history.home} is not a folder. Give the one that holds store.sqlite.")
-    with read_store(history.home):  # A store that cannot be read should say so now.
-        return history
+    folder = home_folder() if home is None else checked_path(home)
+    if home is not None and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the one that holds store.sqlite.")
+    with read_store(folder) as store:  # A store that cannot be read should say so now.
+        return History(folder, None if group is None else find_group(store, str(group)))
+
+
+def report(
+    puzzle: int | None = None,
+    history: History | None = None,
+    *,
+    group: str | None = None,
+    spoil: bool = False,
+) -> Report:
+    """A day's report, by default the latest. With `spoil`, a live puzzle's words are shown too."""
+    number = None if puzzle is None else whole_number(puzzle, "The puzzle", minimum=0)
+    history = checked_history(history)
+    with read_store(history.home) as store:
+        chat = history.group if group is None else str(group)
+        return asked_report(store, number, chat, Spoilers(hide_live=not spoil))
 
 
 def read_shares(path: FilePath) -> list[Share]:
     """The shares in a file of any kind that `bskywordle import` reads, in the file's order."""
-    report = ReadReport()
-    shares = [record.share for record in posts.read_shares(checked_path(path), report)]
+    reading = ReadReport()
+    shares = [record.share for record in posts.read_shares(checked_path(path), reading)]
     if not shares:
-        raise NoDataError(report.why_no_shares())
-    report.warn()
+        raise NoDataError(reading.why_no_shares())
+    reading.warn()
     return shares
 
 

@@ -1,8 +1,7 @@
 """The puzzles that have both shares and a known answer, from the store or from files."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,16 +10,16 @@ from bskywordle.collectors.files.answers import read_answers
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import NoDataError
 from bskywordle.game.answers import Answer, words_of
-from bskywordle.game.shares import Share
+from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.game.words import word_index
+from bskywordle.jobs.solve.crowd import Day, day_habits
 from bskywordle.jobs.solve.from_files import read_crowds
-from bskywordle.jobs.solve.habits import crowd_habits
 from bskywordle.models.evaluation.trials import STORE, Puzzle
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.storage.files import shipped_model
 from bskywordle.store import Store
 from bskywordle.store.answers import load_answers
-from bskywordle.store.shares import crowd_sizes, load_records
+from bskywordle.store.shares import crowd_sizes, load_records, stored_groups
 
 GET_ANSWERS = "Run `bskywordle answers sync`, or `bskywordle answers import FILE`."
 
@@ -33,78 +32,80 @@ def known_answers(store: Store, files: Sequence[Path] = ()) -> dict[int, Answer]
     return {number: answer for number, answer in answers.items() if answer.word in word_index()}
 
 
-def known_puzzles(
-    store: Store,
-    answers: Mapping[int, Answer],
-    wanted: Collection[int] | None,
-    max_shares: int | None,
-    files: Sequence[Path] = (),
-    habits: bool = True,
-) -> list[Puzzle]:
-    """Those of the `files`, or with none those of the store. Having none is an error."""
-    if files:
-        found = [
-            puzzle if habits else replace(puzzle, find_habits=None)
-            for path in files
-            for puzzle in _file_puzzles(store, path, answers)
-            if wanted is None or puzzle.number in wanted
-        ]
-    else:
-        found = stored_puzzles(store, answers, wanted, max_shares, habits)
-    if not found:
-        place = "in the file" if files else "in the store"
+@dataclass(frozen=True)
+class KnownPuzzles:
+    """Finds those with `answers`. Habits are read when a crowd is decoded: keep the store open."""
+
+    store: Store
+    answers: Mapping[int, Answer]
+    groups: Sequence[str | None]
+    """The stored crowds to use: chats, and None for the public one. Several are pooled."""
+    habits: bool = True
+
+    def find(
+        self, wanted: Collection[int] | None, max_shares: int | None, files: Sequence[Path] = ()
+    ) -> list[Puzzle]:
+        """Those of the `files`, or with none those of the store. Having none is an error."""
+        found = [puzzle for path in files for puzzle in self._in_file(path, wanted)]
+        if found := found if files else self.stored(wanted, max_shares):
+            return found
         among = "" if wanted is None else " among those asked for"
-        shares = "" if files else " Shares come from `bskywordle solve`, or from --from FILE."
+        more = " Shares come from `bskywordle solve`, or from --from FILE."
+        if any({*stored_groups(self.store)} - {*self.groups}):
+            more = " For a chat's shares, add --group."
         raise NoDataError(
-            f"No puzzle {place}{among} has both shares and a known answer. {GET_ANSWERS}{shares}"
+            f"No puzzle in the {'file' if files else 'store'}{among} has both shares and a known "
+            f"answer. {GET_ANSWERS}{'' if files else more}"
         )
-    return found
+
+    def stored(self, wanted: Collection[int] | None, max_shares: int | None) -> list[Puzzle]:
+        """The real crowds and then the simulated ones, oldest first, with their earliest shares."""
+        puzzles, group = [], self.groups[0] if len(self.groups) == 1 else None
+        for simulated in (False, True):
+            sizes = (crowd_sizes(self.store, simulated, one) for one in self.groups)
+            for number in self._answered({n for some in sizes for n in some}, wanted):
+                records = (
+                    record
+                    for record in load_records(self.store, number)
+                    if record.simulated == simulated and record.group in self.groups
+                )
+                earliest = list(islice(_each_game_once(records), max_shares))
+                puzzles.append(self._puzzle(earliest, STORE, Day((), {}, simulated, group)))
+        return puzzles
+
+    def _in_file(self, path: Path, wanted: Collection[int] | None) -> Iterator[Puzzle]:
+        """The file's crowds, as `solve --from` would decode them."""
+        crowds = read_crowds([path]).placed(self.store)
+        crowds.commonest()  # A file with no shares is refused, with the reason.
+        for day in map(crowds.day, self._answered(crowds.sizes, wanted)):
+            records = [
+                ShareRecord("", share, simulated=day.simulated, group=day.group)
+                for share in day.shares
+            ]
+            yield self._puzzle(records, path.name.partition(".")[0] or "file", day)
+
+    def _answered(self, numbers: Iterable[int], wanted: Collection[int] | None) -> list[int]:
+        return sorted(n for n in numbers if n in self.answers and (wanted is None or n in wanted))
+
+    def _puzzle(self, records: Sequence[ShareRecord], source: str, day: Day) -> Puzzle:
+        find_habits = partial(self._habits, day) if self.habits else None
+        return Puzzle(self.answers[records[0].share.puzzle], records, source, find_habits)
+
+    def _habits(self, day: Day, shares: Sequence[Share]) -> Mapping[str, Habit]:
+        """Each decode applies its own model to the games that these hold."""
+        earlier = {n: word for n, word in words_of(self.answers).items() if n < shares[0].puzzle}
+        return day_habits(self.store, replace(day, shares=shares), earlier, shipped_model())[0]
 
 
-def stored_puzzles(
-    store: Store,
-    answers: Mapping[int, Answer],
-    wanted: Collection[int] | None,
-    max_shares: int | None,
-    habits: bool = True,
-) -> list[Puzzle]:
-    """The real crowds and then the simulated ones, oldest first, each with its earliest shares.
-
-    Habits are read when a crowd is decoded, so the store must still be open then.
-    """
-    puzzles, words = [], words_of(answers)
-    model = shipped_model()  # Each decode applies its own model to the games.
-    for simulated in (False, True):
-        learn = partial(crowd_habits, store, past_answers=words, model=model, simulated=simulated)
-        for number in crowd_sizes(store, simulated):
-            if number in answers and (wanted is None or number in wanted):
-                records = (one for one in load_records(store, number) if one.simulated == simulated)
-                earliest = list(islice(records, max_shares))
-                puzzles.append(Puzzle(answers[number], earliest, STORE, learn if habits else None))
-    return puzzles
+def _each_game_once(records: Iterable[ShareRecord]) -> Iterator[ShareRecord]:
+    """One puzzle's records. Someone who sent a game to two chats played it once."""
+    first_group: dict[object, str | None] = {}
+    for record in records:
+        game = record.sender and (record.sender.casefold(), record.share.rows)
+        if not game or first_group.setdefault(game, record.group) == record.group:
+            yield record
 
 
 def real_if_any(puzzles: Sequence[Puzzle]) -> list[Puzzle]:
     """The real puzzles, or else the simulated ones: one figure never mixes the two."""
     return [puzzle for puzzle in puzzles if not puzzle.simulated] or list(puzzles)
-
-
-def _file_puzzles(store: Store, path: Path, answers: Mapping[int, Answer]) -> list[Puzzle]:
-    """The file's crowds, as `solve --from` would decode them."""
-    crowds = read_crowds([path])
-    crowds.commonest()  # A file with no shares is refused, with the reason.
-    found = {n: crowds.crowd(n) for n in sorted(crowds.sizes.keys() & answers.keys())}
-    words, games = words_of(answers), defaultdict(list)
-    for crowd in found.values():
-        for record in crowd.records:
-            games[crowd.simulated, record.share.player].append(record.share)
-
-    def learn(simulated: bool, shares: Sequence[Share]) -> Mapping[str, Habit]:
-        more = (game for one in shares if one.player for game in games[simulated, one.player])
-        return crowd_habits(store, shares, words, shipped_model(), simulated, more)
-
-    name = path.name.partition(".")[0] or "file"
-    return [
-        Puzzle(answers[number], crowd.records, name, partial(learn, crowd.simulated))
-        for number, crowd in found.items()
-    ]

@@ -10,10 +10,10 @@ import polars as pl
 
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.features.expressions import check_feature_names, evaluate_features
-from bskywordle.game.answers import Answer, words_of
+from bskywordle.game.answers import words_of
 from bskywordle.game.shares import Share
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import GET_ANSWERS, known_answers, stored_puzzles
+from bskywordle.jobs.known_puzzles import GET_ANSWERS, KnownPuzzles, known_answers
 from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.comparison import (
     MAX_SHARES,
@@ -30,9 +30,8 @@ from bskywordle.models.ranker import RANKER_INPUTS
 from bskywordle.models.registry import folder_of, reserve_version, use_model
 from bskywordle.models.storage.files import as_saved, save_model, shipped_model
 from bskywordle.phrases import counted
-from bskywordle.store import Store
 from bskywordle.store.database import read_store
-from bskywordle.store.shares import crowd_sizes
+from bskywordle.store.shares import crowd_sizes, stored_groups
 from bskywordle.validation import (
     Puzzles,
     checked,
@@ -77,7 +76,8 @@ def train(
     """Fit a model on `puzzles` and compare it with the current one on `test`, as the command does.
 
     The model is saved in the history's home folder at the very end, so an interrupted training
-    changes nothing. Every training starts from the shipped model.
+    changes nothing. Every training starts from the shipped model. It pools the public crowd and
+    the chats, unless the history is one chat's.
     """
     history, sizes, seed = (
         checked_history(history),
@@ -94,15 +94,16 @@ def train(
     check_params(params, [*RANKER_INPUTS, *features])
     old = history.model()
     with read_store(history.home) as store:
-        answers = known_answers(store)
+        groups = [history.group] if history.group else stored_groups(store)
+        known = KnownPuzzles(store, known_answers(store), groups, habits)
         usable = [
             puzzle
-            for puzzle in stored_puzzles(store, answers, None, MAX_SHARES, habits)
+            for puzzle in known.stored(None, MAX_SHARES)
             if puzzle.simulated == simulated and len(puzzle.records) >= MIN_GRIDS
         ]
         training, testing = split_by_time(usable, *chosen, old.trained_on)
-        _require_enough(store, answers, chosen, training, testing, simulated)
-        words = words_of(answers)
+        _require_enough(known, chosen, training, testing, simulated)
+        words = words_of(known.answers)
         fitted = retrain(shipped_model(), training, words, seed, params, features)
         new = as_saved(replace(fitted.model, version="the new model"))
         others = [
@@ -190,15 +191,15 @@ def _checked_params(params: object) -> dict[str, Any]:
 
 
 def _require_enough(
-    store: Store,
-    answers: Mapping[int, Answer],
+    known: KnownPuzzles,
     chosen: _Choice,
     training: Sequence[Puzzle],
     testing: Sequence[Puzzle],
     simulated: bool,
 ) -> None:
     def large_crowds(kind: bool) -> set[int]:
-        return {number for number, size in crowd_sizes(store, kind).items() if size >= MIN_GRIDS}
+        sizes = (crowd_sizes(known.store, kind, group) for group in known.groups)
+        return {number for some in sizes for number in some if some[number] >= MIN_GRIDS}
 
     kind = "simulated" if simulated else "real"
     usable = f"each with a known answer and at least {MIN_GRIDS} {kind} grids"
@@ -207,7 +208,7 @@ def _require_enough(
         needed, found, place = _MIN_TRAINING_PUZZLES, len(training), "The training range has"
     if found < needed:
         remedy = f"Collect {needed - found} more with `bskywordle solve --all`, or import them."
-        if unanswered := len(large_crowds(simulated) - answers.keys()):
+        if unanswered := len(large_crowds(simulated) - known.answers.keys()):
             remedy = f"The store lacks the answer of {counted(unanswered, 'puzzle')}. {GET_ANSWERS}"
         elif not simulated and len(large_crowds(True)) >= needed:
             remedy = "To train on the store's simulated shares instead, add --simulated."

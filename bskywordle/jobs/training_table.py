@@ -8,7 +8,8 @@ from bskywordle.features.expressions import Feature, check_feature_names, evalua
 from bskywordle.game.answers import words_of
 from bskywordle.game.offensive import is_offensive
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import known_answers, known_puzzles, real_if_any
+from bskywordle.jobs.known_puzzles import KnownPuzzles, known_answers, real_if_any
+from bskywordle.jobs.record import chosen_group
 from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.trials import Puzzle, Trial
 from bskywordle.models.model import Model
@@ -48,7 +49,8 @@ def training_table(
     frames: list[pl.DataFrame] = []
     with read_store(history.home) as store:
         known = known_answers(store)
-        found = known_puzzles(store, known, checked_puzzles(puzzles), limit, habits=habits)
+        source = KnownPuzzles(store, known, [chosen_group(store, history.group)], habits)
+        found = source.find(checked_puzzles(puzzles), limit)
         for puzzle in track(real_if_any(found), "Decoding the puzzles"):
             shares = [record.share for record in puzzle.records]
             earlier = {n: word for n, word in words_of(known).items() if n < puzzle.number}

@@ -11,6 +11,7 @@ from bskywordle.models.methods import Method
 from bskywordle.plots.style import (
     GREY,
     PERCENT,
+    RED,
     SERIES,
     SYMBOLS,
     faded,
@@ -25,12 +26,13 @@ _MARKERS = {
     method.value: {"color": colour, "symbol": symbol}
     for method, colour, symbol in zip(reversed(Method), SERIES, SYMBOLS, strict=True)
 }
+_OWN_MARKER = {"color": RED, "symbol": "x"}
 
 
 def accuracy_figure(series: Mapping[str, Sequence[Score]]) -> go.Figure:
-    """A line for each named series of one method's scores. A method's lines differ by dashes."""
+    """A line for each named series of one method's scores. Lines of one colour differ by dashes."""
     sizes = sorted({score.grids for scores in series.values() for score in scores})
-    methods = [scores[0].method for scores in series.values()]
+    methods = [_MARKERS.get(scores[0].method) for scores in series.values()]
     dashes = [_DASHES[methods[:at].count(one) % len(_DASHES)] for at, one in enumerate(methods)]
     # The best method is drawn last, on top.
     traces = [*map(_interval, series, series.values())][::-1]
@@ -61,7 +63,7 @@ def _interval(name: str, scores: Sequence[Score]) -> go.Scatter:
         y=[one.accuracy_high for one in scores] + [one.accuracy_low for one in reversed(scores)],
         mode="none",
         fill="toself",
-        fillcolor=faded(_MARKERS[scores[0].method]["color"], 0.12),
+        fillcolor=faded(_MARKERS.get(scores[0].method, _OWN_MARKER)["color"], 0.12),
         hoverinfo="skip",
         showlegend=False,
         legendgroup=name,
@@ -77,7 +79,7 @@ def _accuracy(name: str, scores: Sequence[Score], dash: str) -> go.Scatter:
         legendgroup=name,
         mode="lines+markers",
         line={"dash": dash},
-        marker=_MARKERS[scores[0].method] | {"size": 8},
+        marker=_MARKERS.get(scores[0].method, _OWN_MARKER) | {"size": 8},
         hovertemplate=tooltip(
             f"{name}, crowds of %{{x:,}}: %{{y:.1%}} "
             "(%{customdata[0]:.0%}–%{customdata[1]:.0%})"
@@ -108,6 +110,7 @@ def _calibration(method: str, bins: Sequence[Bin]) -> go.Scatter:
         customdata=[part.decodes for part in bins],
         name=method,
         mode="markers",
-        marker=_MARKERS[method] | {"size": sizes, "opacity": 0.85, "line": {"width": 0}},
+        marker=_MARKERS.get(method, _OWN_MARKER)
+        | {"size": sizes, "opacity": 0.85, "line": {"width": 0}},
         hovertemplate=tooltip("Given %{x:.0%}, right in %{y:.0%} of %{customdata:,}"),
     )

@@ -1,6 +1,7 @@
 """One decode: its leading candidates, and the first rows that they would explain."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import log10
 from typing import Any
 
 import plotly.graph_objects as go
@@ -13,6 +14,13 @@ from bskywordle.plots.style import BLUE, GREEN, GREY, faded, figure, tooltip
 
 _MAX_FIRST_ROWS = 10
 _PIXELS_PER_BAR, _PIXELS_AROUND = 30, 64
+_AXIS_TITLES = {
+    "probability": "Probability",
+    "own_score": "Score",
+    "norm_score": "Classic score, in standard deviations",
+}
+_MAX_TICKS = 8
+_SMALLEST = 1e-300  # Below it, a probability is rounded to nothing.
 _MARKERS = (  # The second is hollow, because near twins put both in one place.
     {"color": GREEN, "size": 10},
     {"color": BLUE, "size": 14, "symbol": "square-open", "line": {"width": 2}},
@@ -22,7 +30,10 @@ _MARKERS = (  # The second is hollow, because near twins put both in one place.
 def candidates_figure(leaders: Sequence[Mapping[str, Any]], marked: str | None = None) -> go.Figure:
     """A bar for each of `Result.leaders`. `marked` is the true answer, or else the first word."""
     probable = leaders[0]["probability"] is not None
-    values = [row["probability" if probable else "norm_score"] for row in leaders]
+    column = (
+        "probability" if probable else "own_score" if "own_score" in leaders[0] else "norm_score"
+    )
+    values = [row[column] or 0 for row in leaders]
     marked = marked or leaders[0]["word"]
     bars = go.Bar(
         x=values,
@@ -34,16 +45,42 @@ def candidates_figure(leaders: Sequence[Mapping[str, Any]], marked: str | None =
         marker={"color": [GREEN if row["word"] == marked else faded(BLUE, 0.6) for row in leaders]},
         hovertemplate=tooltip("%{y}: %{text}"),
     )
-    scale: dict[str, Any] = {"title": {"text": "Classic score, in standard deviations"}}
+    scale: dict[str, Any] = {"title": {"text": _AXIS_TITLES[column]}}
     if probable:
-        scale = {"title": {"text": "Probability"}, "tickformat": ".0%", "range": [0, 1]}
+        scale |= {"tickformat": ".0%", "range": [0, 1]}
     return figure(
         [bars],
         _PIXELS_PER_BAR * len(leaders) + _PIXELS_AROUND,
         xaxis=scale,
-        yaxis={"type": "category", "autorange": "reversed"},
+        yaxis={"type": "category", "autorange": "reversed", "showgrid": False},
         margin={"r": 56},
     )
+
+
+def on_log_scale(candidates: go.Figure) -> go.Figure:
+    """A `candidates_figure` of probabilities, in which those of a sure day can be told apart."""
+    chances = [max(chance, _SMALLEST) for chance in candidates.data[0].x]
+    lowest = log10(min(chances))
+    span = [lowest - max(-lowest / 10, 0.5), 0]
+    candidates.update_traces(x=chances, text=list(map(_odds, chances)))
+    return candidates.update_layout(margin_r=90).update_xaxes(
+        title_text="Probability (log scale)",
+        type="log",
+        range=span,
+        dtick=next(step for step in (1, 2, 5, 10, 20, 50) if -span[0] / step <= _MAX_TICKS),
+        tickformat="",
+        exponentformat="power",
+        minexponent=1,
+        showgrid=True,
+    )
+
+
+def _odds(chance: float) -> str:
+    if chance >= 0.001:
+        return percent(chance)
+    digits, exponent = f"{chance:.0e}".split("e-")
+    factor = "under " if chance == _SMALLEST else f"{digits} × "
+    return f"{factor}10<sup>−{int(exponent)}</sup>"
 
 
 def first_rows_figure(

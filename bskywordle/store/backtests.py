@@ -16,10 +16,11 @@ def save_backtest(store: Store, report: dict[str, Any]) -> None:
 
 
 def latest_backtests(store: Store) -> list[dict[str, Any]]:
-    """Each model's latest report, newest first."""
+    """Each model's latest report on each crowd, newest first."""
     rows = store.execute(
         "SELECT report, max(id) FROM backtests"
-        " GROUP BY json_extract(report, '$.model_version') ORDER BY max(id) DESC"
+        " GROUP BY json_extract(report, '$.model_version'), json_extract(report, '$.group')"
+        " ORDER BY max(id) DESC"
     )
     return list(map(_to_report, rows))
 

@@ -43,7 +43,7 @@ def revision(visit: Visit) -> str:
 def render(visit: Visit) -> ui.Child:
     with open_store(visit.home) as store:
         saved = msgspec.convert(latest_backtests(store), list[Backtest])
-    own = {one.model_version: one for one in saved}
+    own = {_key(one): one for one in saved if not (one.group and visit.published)}
     shipped = visit.choice("report", ("yours", "shipped"), "yours") == "shipped" or not own
     version = visit.choice("model", own, next(iter(own))) if own else ""
     backtest = shipped_measurements() if shipped else own[version]
@@ -60,8 +60,12 @@ def render(visit: Visit) -> ui.Child:
     ]
 
 
+def _key(backtest: Backtest) -> str:
+    return backtest.model_version + (f" in {backtest.group}" if backtest.group else "")
+
+
 def _name(backtest: Backtest, visit: Visit) -> str:
-    return f"{'Backtest' if visit.published else 'Your backtest'} of {backtest.model_version}"
+    return f"{'Backtest' if visit.published else 'Your backtest'} of {_key(backtest)}"
 
 
 def _own_lead(backtest: Backtest, visit: Visit) -> str:

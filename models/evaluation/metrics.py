@@ -140,6 +140,8 @@ class Backtest:
     """Whether the decoder knew any player's earlier games."""
     first_puzzle: int | None = None
     last_puzzle: int | None = None
+    group: str | None = None
+    """The chat that the crowds came from. Such a report is never published."""
     whole: bool = False
     """Whether each puzzle's whole crowd was decoded. A score's `grids` is then the median."""
     differences: list[MethodDifference] = field(default_factory=list, repr=False)

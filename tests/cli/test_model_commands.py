@@ -3,15 +3,18 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
-from bskywordle import simulate_crowd
+from bskywordle import decode, simulate_crowd
 from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.game.rules import feedback
 from bskywordle.models import registry
+from bskywordle.models.storage.files import save_model
 from bskywordle.models.storage.metadata import SHIPPED_FOLDER
 from bskywordle.store.backtests import latest_backtests
+from bskywordle.store.shares import load_crowd
 from tests.samples import json_lines
 from tests.workbench.stores import ANSWERS, FIRST, fill, games
 
@@ -26,6 +29,7 @@ def copy_of_shipped(home, **changes):
     return folder
 
 
+@pytest.mark.slow
 def test_a_training_wins_on_other_openers_and_can_be_judged_again_and_undone(cli, store):
     fill(store, 24)
     ranges = "--puzzles", f"{FIRST}-{FIRST + 15}", "--test", f"{puzzle_date(FIRST + 16)}..today"
@@ -55,6 +59,24 @@ def test_a_training_wins_on_other_openers_and_can_be_judged_again_and_undone(cli
         (False, {}, {}),
         (True, {"max_depth": 4, "n_estimators": 7}, {"ratio": RATIO}),
     ]
+
+    [effect] = report["effects"]
+    assert (effect["name"], effect["importance"]) == ("ratio", new.ranker.importance()["ratio"])
+    cli("train", "--simulated", *ranges, *own[:-2], *FEW)
+    without = json.loads(cli("models", "compare", "v2", "v1", *FEW, "--json").stdout)
+    assert all(effect[key] == without[key] for key in ("accuracy", "log_loss", "verdict"))
+
+
+def test_a_feature_that_fails_on_a_crowd_does_not_cost_its_solve(cli, store, home):
+    shipped = registry.model_named("shipped")
+    ranker = shipped.ranker.with_features({"small": "CAST(grids * 40 AS TINYINT)"})
+    save_model(replace(shipped, ranker=ranker, version="v1"), home / "models" / "v1", seed=0)
+    registry.use_model("v1")
+    fill(store, 1)
+    done = cli("solve", FIRST, "--offline", "--json")
+    assert "the feature small counts as missing" in done.stderr
+    expected = decode(load_crowd(store, FIRST, simulated=True))
+    assert json.loads(done.stdout)["probability"] == pytest.approx(expected.probability)
 
 
 @pytest.mark.slow
@@ -150,12 +172,14 @@ def test_a_backtest_runs_and_saves_every_model_on_the_days_named(cli, store, hom
     assert [report["model_version"] for report in reports] == ["shipped", "v1"]
     assert [(score["grids"], score["puzzles"]) for score in reports[0]["scores"]] == [(4, 2)]
     assert latest_backtests(store) == [report | {"crowds": []} for report in reports[::-1]]
-    text = cli(*both).stdout
+    text = cli(*both, "--method", "rerank").stdout
+    assert "score against rerank" in text
     assert "models compare shipped v1" in text
     assert reports[0]["scores"][0]["right"] == 0
     assert ANSWERS[2] not in text.lower() + json.dumps(reports)  # Today's puzzle is live.
 
 
+@pytest.mark.slow
 def test_a_files_players_are_known_from_their_earlier_days(cli, tmp_path):
     days = dict(enumerate(ANSWERS[:16], FIRST))
     shares = [share for day in days.items() for share in games(*day, players=True)]

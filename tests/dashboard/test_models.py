@@ -3,6 +3,8 @@ from dataclasses import asdict, replace
 
 from playwright.sync_api import expect
 
+from bskywordle.dashboard.pages.models import render
+from bskywordle.dashboard.visit import Visit
 from bskywordle.models.evaluation.comparison import Comparison, Figures
 from bskywordle.models.evaluation.differences import Difference
 from bskywordle.models.evaluation.metrics import Backtest, shipped_measurements
@@ -96,6 +98,14 @@ def test_each_models_backtest_is_named_after_the_model_and_its_shares(store):
     assert texts("/models", "chips on") == ["Your backtest of v1", "Your file “family”"]
     chosen = texts("/models?model=shipped", "chips on")
     assert chosen == ["Your backtest of shipped", "Your stored shares"]
+
+
+def test_a_chats_backtest_stands_beside_the_public_one_and_is_not_published(store, home):
+    for group in (None, "Family"):
+        save_backtest(store, replace(shipped_measurements(), group=group).figures())
+    assert texts("/models", "chips on")[0] == "Your backtest of shipped in Family"
+    published = str(render(Visit(home, "/models", {}, published=True)))
+    assert ("Backtest of shipped" in published, "Family" in published) == (True, False)
 
 
 def test_it_lists_the_models_and_weighs_the_current_ones_features(page):

@@ -29,6 +29,29 @@ def test_candidates_draws_probabilities_or_else_scores(result, shares):
     assert plots.candidates(classic).data[0].x[0] == classic.leaders(1)[0]["norm_score"]
 
 
+def test_a_sure_days_rivals_are_told_apart_on_a_log_scale(result):
+    figure = plots.candidates(result)
+    low, high = (10.0**end for end in figure.layout.xaxis.range)
+    assert figure.layout.xaxis.type == "log"
+    assert all(low < chance <= high for chance in figure.data[0].x)
+    assert "<sup>" in figure.data[0].text[-1]
+
+
+def test_each_plot_has_a_title_labelled_axes_and_its_source(result, shares):
+    figures = [
+        plots.candidates(result, label="a test"),
+        plots.first_rows(result, label="a test"),
+        plots.race(shares, steps=2, label="a test"),
+        plots.accuracy(shipped_measurements(), "reddit"),
+    ]
+    for figure, source in zip(figures, ["12 grids from a test"] * 3 + ["reddit"], strict=True):
+        assert figure.layout.title.text
+        assert source in figure.layout.title.subtitle.text
+        for axis in (*figure.select_xaxes(), *figure.select_yaxes()):
+            assert axis.title.text
+            assert axis.visible is not False
+
+
 def test_first_rows_draws_what_was_seen_beside_two_words(result, shares):
     seen, *expected = plots.first_rows(result, rival="BLOWN").data
     counts = Counter(to_emoji(share.rows[0]) for share in shares)
@@ -39,7 +62,7 @@ def test_first_rows_draws_what_was_seen_beside_two_words(result, shares):
 def test_the_race_ends_on_the_decode(result, shares):
     race = plots.race(shares, steps=2)
     assert [frame.name for frame in race.frames] == ["1", "12"]
-    assert race.data[1].x[0] == result.probability
+    assert race.data[0].x[0] == result.probability
 
 
 def test_accuracy_draws_one_source_and_labels_a_simulated_one():

@@ -8,7 +8,12 @@ from tests.workbench.stores import ANSWERS, FIRST, fill
 
 def test_the_table_has_the_leaders_and_always_the_answer(store):
     fill(store, 3)
-    features = {"twice": "2 * score"}
+    features = {
+        "twice": "2 * score",
+        "each": "twice / grids",
+        "lead": pl.col("score") - pl.col("score").max(),
+        "rows": lambda shares, table: [sum(len(one.rows) for one in shares)] * table.height,
+    }
     table = bskywordle.training_table(
         puzzles=range(FIRST, FIRST + 2), candidates=3, method="score", features=features
     )
@@ -18,6 +23,10 @@ def test_the_table_has_the_leaders_and_always_the_answer(store):
     assert truths["rank"].min() > 3
     assert table.filter(~pl.col("is_answer"))["rank"].to_list() == [1, 2, 3] * 2
     assert table["twice"].equals(2 * table["score"])
+    assert table["each"].equals(table["score"] / 2)
+    assert (truths["lead"] < 0).all()
+    crowd = bskywordle.load_history().crowd(FIRST)
+    assert table["rows"][0] == sum(len(share.rows) for share in crowd)
 
 
 def test_neither_its_own_answer_nor_a_later_one_moves_a_puzzles_features(store):

@@ -2,6 +2,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import polars as pl
 import pytest
 
 import bskywordle
@@ -65,7 +66,11 @@ def test_a_crowd_like_the_models_own_leaves_the_player_model_and_the_trees_as_th
         lambda: bskywordle.train(puzzles=[1.5]),
         lambda: bskywordle.train(params="max_depth=4"),
         lambda: bskywordle.train(features=["a=1"]),
+        lambda: bskywordle.train(features={"a": pl.col("score")}),
+        lambda: bskywordle.train(params={"eta": float("nan")}),
         lambda: bskywordle.backtest(grids=0),
+        lambda: bskywordle.backtest(grids="25"),
+        lambda: bskywordle.backtest(method={"mine": 3}),
         lambda: bskywordle.backtest(method="best"),
         lambda: bskywordle.backtest(files=7),
         lambda: bskywordle.compare_models("shipped", "v9"),

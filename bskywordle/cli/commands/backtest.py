@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bskywordle.cli.job_options import PUZZLES, NoHabits, Zone
-from bskywordle.cli.model_options import AnswersFile, Files, chosen_puzzles
+from bskywordle.cli.model_options import AnswersFile, Files, Group, chosen_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.models.methods import Method
 
@@ -51,6 +51,7 @@ def backtest(
     no_history: Annotated[
         bool, typer.Option("--no-history", help="Keep earlier answers from the decoder too.")
     ] = False,
+    group: Group = None,
     no_habits: NoHabits = False,
     models: Annotated[
         list[str] | None,
@@ -70,8 +71,10 @@ def backtest(
         raise typer.BadParameter("give --all or --grids, not both.")
     from bskywordle.cli.views.backtest import show_backtests
     from bskywordle.jobs import backtest as job
+    from bskywordle.jobs.history import load_history
 
     reports = job.backtest(
+        history=load_history(group=group),
         puzzles=chosen_puzzles(target, timezone),
         files=files,
         answers=answers,

@@ -9,6 +9,7 @@ from bskywordle.cli.job_options import PUZZLES, NoHabits, Zone
 from bskywordle.cli.model_options import (
     AnswersFile,
     Files,
+    Group,
     Seed,
     TestCrowds,
     TestGrids,
@@ -57,6 +58,7 @@ def compare(
     answers: AnswersFile = None,
     grids: TestGrids = None,
     crowds: TestCrowds = None,
+    group: Group = None,
     no_habits: NoHabits = False,
     seed: Seed = 0,
     timezone: Zone = None,
@@ -65,10 +67,12 @@ def compare(
     """Say whether B is better than A, on puzzles that neither was trained on."""
     from bskywordle.cli.views.models import show_comparison
     from bskywordle.jobs.backtest import compare_models
+    from bskywordle.jobs.history import load_history
 
     comparison = compare_models(
         first,
         second,
+        history=load_history(group=group),
         puzzles=chosen_puzzles(target, timezone),
         files=files,
         answers=answers,

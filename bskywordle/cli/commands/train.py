@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from bskywordle.cli.job_options import NoHabits, Zone
-from bskywordle.cli.model_options import Seed, TestCrowds, TestGrids, chosen_puzzles
+from bskywordle.cli.model_options import Group, Seed, TestCrowds, TestGrids, chosen_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.errors import InputError
 
@@ -50,6 +50,7 @@ def train(
     ] = None,
     grids: TestGrids = None,
     crowds: TestCrowds = None,
+    group: Group = None,
     no_habits: NoHabits = False,
     seed: Seed = 0,
     timezone: Zone = None,
@@ -64,8 +65,10 @@ def train(
     """Fit a model on the store's puzzles, and make it current if it proves better."""
     from bskywordle.cli.views.models import show_training
     from bskywordle.jobs import train as job
+    from bskywordle.jobs.history import load_history
 
     training = job.train(
+        history=load_history(group=group),
         puzzles=chosen_puzzles(puzzles, timezone),
         test=chosen_puzzles(test, timezone),
         params={name: _value(text) for name, text in _by_name(params, "--param").items()},

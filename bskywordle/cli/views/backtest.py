@@ -32,7 +32,7 @@ def _show_backtest(report: Backtest) -> None:
     screen.print(f"The model {printable(report.model_version)} {history}{habits}.")
     for (source, simulated), group in groupby(report.scores, lambda s: (s.source, s.simulated)):
         scores = list(group)
-        name = "Your stored shares" if source == STORE else printable(source)
+        name = printable((report.group or "Your stored shares") if source == STORE else source)
         label = ": simulated or reconstructed grids, not real accuracy" if simulated else ""
         screen.print(Text(f"\n{name}{label}", "bold magenta" if simulated else "bold"))
         screen.print(_scores_table(scores))
