@@ -1,7 +1,8 @@
 """What `train` gains on a new crowd: `python -m benchmarks.retraining MODEL_FOLDER [CROWD ...]`.
 
-The folder holds the model to start from and to compare with. docs/training.md says how to get one
-that was not fitted on the chats. Each crowd's older two thirds are trained on.
+The folder holds the model to start from and to compare with. It must not have been fitted on the
+chats, as that of commit 4882af0 was not: `git archive 4882af0 data/model | tar -x -C FOLDER`. Each
+crowd's older two thirds are trained on.
 """
 
 import random

@@ -15,7 +15,7 @@
 #
 # Can the coloured squares alone give away a Wordle answer? Marcos Huerta's Bluesky solver, which
 # built on a Kaggle project by Ben Hamner, showed that they can. This notebook repeats its
-# experiments, and then sets bskywordle's player model beside them.
+# experiments, and then sets bskywordle's player model, and a method of yours, beside them.
 #
 # **By default the history is simulated.** No person played these games, and the answers are not the
 # real ones. To use your own store, change `DEMO` to `False`. It needs some weeks of shares, with
@@ -70,7 +70,8 @@ emergence = go.Figure(
     ]
 )
 emergence.update_layout(
-    title=f"Wordle {day['puzzle']} ({label}): the answer is {day['word'].upper()}",
+    title=f"Wordle {day['puzzle']}: the answer is {day['word'].upper()}",
+    title_subtitle_text=f"Source: {len(crowd):,} grids from {label}.",
     xaxis_title="Distinct patterns seen",
     yaxis_title="Score, in standard deviations",
 )
@@ -93,7 +94,7 @@ answer, twin = lost["word"], lost["winner"]
 shares = history.crowd(lost["puzzle"])[: lost["grids"]]
 by_score = bskywordle.decode(shares, "score")
 print(f"The score chose {twin.upper()}. The answer, {answer.upper()}, was at rank {lost['rank']}.")
-plots.candidates(by_score, answer=answer)
+plots.candidates(by_score, answer=answer, label=label)
 
 # %% [markdown]
 # ## 3. The four features
@@ -113,7 +114,7 @@ by_score.features.filter(pl.col("word").is_in([answer, twin])).select("word", *F
 # The last feature works because people open with the same few words:
 
 # %%
-plots.first_rows(by_score, rival=answer if answer != twin else None)
+plots.first_rows(by_score, rival=answer if answer != twin else None, label=label)
 
 # %% [markdown]
 # ## 4. A plain classifier on those four
@@ -163,14 +164,53 @@ for name, rate in accuracy.items():
 # The day of the near twin again, by the player model:
 
 # %%
-bskywordle.decode(shares, "posterior", answers)
+by_model = bskywordle.decode(shares, "posterior", answers)
+by_model  # noqa: B018
 
 # %%
-plots.race(shares, answers)
+plots.candidates(by_model, answer=answer, label=label)
+
+# %%
+plots.race(shares, answers, label=label)
 
 # %% [markdown]
-# Last, how many grids each method needs:
+# ## 6. A method of your own
+#
+# A method is a function. It gets a crowd and the answers of earlier puzzles, and gives each word a
+# score. This one keeps the words with the fewest impossible rows. Of those it prefers the word that
+# allows the fewest patterns, since the patterns seen are then the least surprising. Change it.
+
 
 # %%
-report = bskywordle.backtest(history, later_puzzles, grids=[3, 10, 30, 100])
+def mine(shares, past_answers):
+    words = bskywordle.decode(shares, "score").features.filter("in_pool")
+    unused = words.filter(~pl.col("word").is_in(list(past_answers.values())))
+    scores = unused["fraction_found"] - unused["impossible_pattern_count"]
+    return dict(zip(unused["word"], scores, strict=True))
+
+
+methods = {"mine": mine, "rerank": "rerank", "posterior": "posterior"}
+report = bskywordle.backtest(history, later_puzzles, grids=[3, 10, 30, 100], method=methods)
 plots.accuracy(report)
+
+# %% [markdown]
+# Every method had the same crowds, so the differences are paired:
+
+# %%
+for found in report.differences:
+    if (found.method, found.against) == ("mine", "rerank"):
+        gain = found.accuracy
+        print(f"{found.grids:3} grids: {gain.difference:+.0%} against rerank, {found.verdict}")
+
+report.choices.filter(method="mine", correct=False).select("puzzle", "grids", "answer", "chosen")
+
+# %% [markdown]
+# ## 7. The day's report
+#
+# The grids also tell how the day went. The words are estimates, read from the colours.
+
+# %%
+told = bskywordle.report(lost["puzzle"], history)
+print(f"Wordle {told.puzzle} ({label}): {told.grids:,} grids, mean score {told.mean_score:.2f}.")
+print("Likely guesses:", ", ".join(f"{one.word.upper()} {one.share:.0%}" for one in told.guesses))
+told.to_dict()

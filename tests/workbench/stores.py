@@ -1,5 +1,7 @@
 """Stores of simulated games, for tests of training and backtests."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 from bskywordle.game.answers import Answer
@@ -32,6 +34,20 @@ def puzzles_played_by(model, seed, size=150):
         Puzzle(Answer(700 + n, word), simulate_crowd(700 + n, word, size, seed, model), "made up")
         for n, word in enumerate(original_answers()[seed::100])
     ]
+
+
+def original_database(path, days):
+    """A made-up wordle.db. `days` gives each puzzle's answer and its number of posts."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE posts (post_text TEXT, wordle_id BIGINT)")
+        database.execute(
+            "CREATE TABLE solutions (word TEXT, norm_score FLOAT, is_solution BOOLEAN, wordle_id)"
+        )
+        for number, (word, size) in days.items():
+            posts = [(one.share.to_text(), number) for one in simulate_crowd(number, word, size, 0)]
+            database.executemany("INSERT INTO posts VALUES (?, ?)", posts)
+            ranked = [("mummy", 2.1, False, number), (word, 2.0, True, number)]
+            database.executemany("INSERT INTO solutions VALUES (?, ?, ?, ?)", ranked)
 
 
 def fill(store, puzzles, first=FIRST, simulated=True, answers=True, **crowd):

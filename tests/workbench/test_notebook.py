@@ -14,6 +14,8 @@ def test_it_runs_on_the_simulated_history_and_says_so(capsys, home):
     assert "All figures are from simulated games" in capsys.readouterr().out
     assert found["answer"] != found["twin"]
     assert found["accuracy"]["The player model"] > found["accuracy"]["The score alone"]
+    assert set(found["report"].frame["method"]) == {"mine", "rerank", "posterior"}
+    assert found["told"].answer == found["answer"]
     assert not home.exists()
 
 
