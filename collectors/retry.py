@@ -29,6 +29,8 @@ class Patience:
     reply_seconds: float = 15.0
     rate_limit_seconds: float = 330.0
     """The longest wait. Bluesky's limits last five minutes, except the daily ones."""
+    total_seconds: float = math.inf
+    """No try begins after this long. Waiting out a rate limit does not count."""
 
 
 PATIENT = Patience()
@@ -46,27 +48,28 @@ class TransientError(Exception):
 class RefusedError(ServiceError):
     """The server understood and said no, so the same request is not worth repeating."""
 
-    def __init__(self, service: str, status: int, body: bytes) -> None:
+    def __init__(self, service: str, status: int, body: bytes, remedy: str = "") -> None:
         self.status, self.name = status, error_name(body)
         self.reason = f"HTTP {status} {server_words(body)}".strip()
-        super().__init__(
-            f"{service} refused the request ({self.reason}). "
-            "Try again later, or upgrade bskywordle."
-        )
+        remedy = remedy or "Try again later, or upgrade bskywordle."
+        super().__init__(f"{service} refused the request ({self.reason}). {remedy}")
 
 
 def retry(attempt: Callable[[], T], service: str, patience: Patience = PATIENT) -> T:
     """The result of the first `attempt` that raises no `TransientError`."""
-    failures = 0
+    failures, seconds = 0, 0.0
     while True:
+        began = time.monotonic()
         try:
             return attempt()
         except TransientError as error:
             failures += 1
-            if failures >= patience.tries:
+            pause = backoff(failures)
+            seconds += time.monotonic() - began + pause
+            if failures >= patience.tries or seconds > patience.total_seconds:
                 raise outage(f"{service} {error}", failures) from None
             wait_out_rate_limit(error.wait, service, patience)
-        time.sleep(backoff(failures))
+        time.sleep(pause)
 
 
 def outage(failure: str, tries: int) -> ServiceError:

@@ -3,8 +3,8 @@
 import ssl
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from concurrent.futures import Future, InvalidStateError
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 
 import httpx
@@ -35,6 +35,7 @@ class DeadlineTransport(httpx.BaseTransport):
 
     def __init__(self, address: str, deadline_seconds: float) -> None:
         self._seconds = deadline_seconds
+        self._awaited: set[Future[httpx.Response]] = set()
         try:
             self._only_host = None if is_default(address) else httpx.URL(address).host
         except (httpx.InvalidURL, UnicodeError):
@@ -52,6 +53,7 @@ class DeadlineTransport(httpx.BaseTransport):
         timeout = httpx.Timeout(self._seconds, connect=CONNECT_SECONDS)
         request.extensions = {**request.extensions, "timeout": timeout.as_dict()}
         reply: Future[httpx.Response] = Future()
+        self._awaited.add(reply)
         threading.Thread(target=self._fetch, args=(request, reply), daemon=True).start()
         try:
             return reply.result(self._seconds)
@@ -63,8 +65,12 @@ class DeadlineTransport(httpx.BaseTransport):
             raise TransientError("sent an unreadable reply") from None
         except httpx.HTTPError:
             raise TransientError("dropped the connection") from None
+        finally:
+            self._awaited.discard(reply)
 
     def close(self) -> None:
+        for reply in list(self._awaited):  # After Ctrl-C, no other thread goes on waiting.
+            reply.cancel()
         self._client.close()
 
     def _fetch(self, request: httpx.Request, reply: Future[httpx.Response]) -> None:
@@ -80,7 +86,8 @@ class DeadlineTransport(httpx.BaseTransport):
                 httpx.Response(response.status_code, headers=response.headers, content=bytes(body))
             )
         except Exception as error:
-            reply.set_exception(error)
+            with suppress(InvalidStateError):
+                reply.set_exception(error)
 
     def _check_host(self, request: httpx.Request) -> None:
         """An address that the user chose keeps every request on its host."""

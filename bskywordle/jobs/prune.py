@@ -16,7 +16,7 @@ from bskywordle.phrases import counted
 from bskywordle.progress import track, warn
 from bskywordle.store import Store
 from bskywordle.store.bookmarks import load_bookmark, save_bookmark
-from bskywordle.store.deletion import StoredPost, remove_deleted, stored_posts
+from bskywordle.store.deletion import StoredPost, forget_deletions, remove_deleted, stored_posts
 
 if TYPE_CHECKING:
     from bskywordle.collectors.bluesky.client import Connection
@@ -28,7 +28,7 @@ _MAX_PART_GONE = 1 / 3
 _ALWAYS_PLAUSIBLE = 2
 _MIN_AUTHORS_IN_BLANK_REPLY = 20
 _BOOKMARK = "pruned_to"
-_NEWEST_PER_SOLVE, _OLDER_PER_SOLVE = 100, 400
+_NEWEST_PER_SOLVE, _OLDER_PER_SOLVE = 100, 250
 
 
 @dataclass(slots=True)
@@ -83,7 +83,7 @@ class _Survey:
 
 def prune(store: Store, puzzles: range, dry_run: bool = False, force: bool = False) -> Pruned:
     """Check every stored post of `puzzles`. An implausible loss is believed only with `force`."""
-    posts, too_new = _checkable_posts(store, puzzles)
+    posts, too_new = _checkable(stored_posts(store, puzzles, chats=True))
     survey = _survey_all(posts) if posts else _Survey()
     done = Pruned(dry_run, survey.checked, len(survey.gone), too_new)
     if doubt := not force and survey.doubt():
@@ -101,7 +101,9 @@ def prune_next(store: Store, seconds: float) -> int:
     """Check the newest posts, then older ones from where the last call stopped. Count removals."""
     from bskywordle.collectors.bluesky.xrpc import AppView
 
-    posts, _ = _checkable_posts(store, range(newest_puzzle() + 1))
+    forget_deletions(store, datetime.now(UTC))
+    # A chat's files are the user's own, and nothing about them is sent unasked.
+    posts, _ = _checkable(stored_posts(store, range(newest_puzzle() + 1), chats=False))
     if not posts:
         return 0
     newest, older = posts[:_NEWEST_PER_SOLVE], posts[_NEWEST_PER_SOLVE:]
@@ -121,10 +123,10 @@ def prune_next(store: Store, seconds: float) -> int:
     return remove_deleted(store, dict.fromkeys(survey.gone, datetime.now(UTC)))
 
 
-def _checkable_posts(store: Store, puzzles: range) -> tuple[list[StoredPost], int]:
+def _checkable(stored: list[StoredPost]) -> tuple[list[StoredPost], int]:
     """Those that the AppView should have, and how many more are too new for that."""
     # A URI with a handle in place of a DID would come back under another name, and look deleted.
-    posts = [post for post in stored_posts(store, puzzles) if POST_URI.fullmatch(post.uri)]
+    posts = [post for post in stored if POST_URI.fullmatch(post.uri)]
     latest = datetime.now(UTC) - _MIN_POST_AGE
     old = [post for post in posts if post.posted_at is None or post.posted_at <= latest]
     return old, len(posts) - len(old)

@@ -7,11 +7,13 @@ share, and cost two index look-ups and one small row.
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bskywordle.game.shares import ShareRecord
 from bskywordle.store.database import Store, transaction
+
+_REMEMBERED_FOR = timedelta(days=3)  # Twice what Jetstream holds.
 
 
 def remove_shares(store: Store, names: Iterable[str]) -> int:
@@ -40,7 +42,8 @@ def remove_deleted(store: Store, deleted: Mapping[str, datetime]) -> int:
         return remove_shares(store, deleted)
 
 
-def forget_deletions(store: Store, before: datetime) -> None:
+def forget_deletions(store: Store, now: datetime) -> None:
+    before = now - _REMEMBERED_FOR
     with transaction(store):
         store.execute("DELETE FROM deletions WHERE deleted_at < ?", (before.timestamp(),))
 
@@ -62,12 +65,13 @@ class StoredPost(NamedTuple):
     posted_at: datetime | None
 
 
-def stored_posts(store: Store, puzzles: range) -> list[StoredPost]:
+def stored_posts(store: Store, puzzles: range, chats: bool) -> list[StoredPost]:
     """The Bluesky posts behind those puzzles' real shares, from the highest `place` down."""
     rows = store.execute(
         "SELECT max(puzzle), max(id), uri, max(posted_at) FROM shares WHERE uri LIKE 'at://%'"
-        " AND NOT simulated AND puzzle >= ? AND puzzle < ? GROUP BY uri ORDER BY 1 DESC, 2 DESC",
-        (puzzles.start, puzzles.stop),
+        " AND NOT simulated AND puzzle >= ? AND puzzle < ? AND (? OR group_name IS NULL)"
+        " GROUP BY uri ORDER BY 1 DESC, 2 DESC",
+        (puzzles.start, puzzles.stop, chats),
     )
     return [
         StoredPost((puzzle, number), uri, datetime.fromisoformat(time) if time else None)

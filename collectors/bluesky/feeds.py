@@ -47,7 +47,7 @@ def _to_page(reply: Reply, did: str) -> FeedPage | ServiceError:
     cursor = reply.get("cursor")
     page = FeedPage(cursor if cursor and isinstance(cursor, str) else None)
     times, understood = [], False
-    for item in reply["feed"]:
+    for item in reversed(reply["feed"]):  # As on the stream, a day's first share is the one kept.
         post, reason = _part(item, "post"), _part(item, "reason")
         if _is_private(_part(reason, "by") if reason else _part(post, "author"), did):
             return FeedPage(None, is_private=True)
@@ -60,7 +60,7 @@ def _to_page(reply: Reply, did: str) -> FeedPage | ServiceError:
             understood |= page.posts.add_post(uri, post.get("record"), time)
     if len(reply["feed"]) > 2 and not understood:
         return ServiceError("Bluesky sent a feed that cannot be understood. Upgrade bskywordle.")
-    page.oldest = times[-1] if times else None
+    page.oldest = times[0] if times else None
     return page
 
 

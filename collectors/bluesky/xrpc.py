@@ -104,6 +104,9 @@ class AppView:
         self.bytes_read += len(response.content)
         if wait := asked_wait(response.status_code, response.headers):
             self._quota_back_at = max(self._quota_back_at, time.monotonic() + wait)
+        if response.status_code == 401:
+            remedy = "Set BSKYWORDLE_APPVIEW_URL to an AppView that needs no login."
+            raise RefusedError(self.name, 401, response.content, remedy)
         check_status(self.name, response)
         return read_reply(response.content, key)
 

@@ -43,6 +43,12 @@ def test_the_newest_answers_come_first_and_an_unpublished_one_waits_its_turn(nyt
     assert list(load_answers(store)) == [0, 1, 2, 6]
 
 
+def test_a_chats_posts_are_not_asked_about(pds, store):
+    store.execute("UPDATE shares SET group_name = 'family'")
+    upkeep(store, 0)
+    assert not pds.calls
+
+
 def test_an_appview_that_has_lost_everything_costs_nothing(pds, store, capsys):
     pds.get_posts = page([])
     upkeep(store, 0)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.scripted.waiting import eventually
 
-WHY_SKIPPED = "needs Bluesky's own PDS and AppView: see docs/development.md"
+WHY_SKIPPED = "needs Bluesky's own PDS and AppView: see docs/contributing.md"
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ class Network:
     def app_password(self, account):
         return self.call("com.atproto.server.createAppPassword", account, name="test")["password"]
 
+    def create(self, account, record, **key):
+        where = {"repo": account.did, "collection": record["$type"]} | key
+        return self.call("com.atproto.repo.createRecord", account, **where, record=record)
+
     def post(self, account, post):
-        where = {"repo": account.did, "collection": "app.bsky.feed.post"}
-        return self.call("com.atproto.repo.createRecord", account, **where, record=post.record)[
-            "uri"
-        ]
+        return self.create(account, post.record)["uri"]
 
     def delete(self, account, uri):
         where = {"repo": account.did, "collection": "app.bsky.feed.post"}
@@ -60,9 +61,11 @@ class Network:
         for uri in uris:
             eventually(lambda uri=uri: self._is_served(uri))
 
+    def ask(self, method, **params):
+        return self._client.get(f"{self.appview}/xrpc/{method}", params=params)
+
     def _is_served(self, uri):
-        address = f"{self.appview}/xrpc/app.bsky.feed.getPosts"
-        return bool(self._client.get(address, params={"uris": uri}).json()["posts"])
+        return bool(self.ask("app.bsky.feed.getPosts", uris=uri).json()["posts"])
 
 
 @pytest.fixture(scope="session")

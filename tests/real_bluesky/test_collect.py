@@ -49,31 +49,31 @@ def test_solve_pages_through_the_crowd_and_names_the_answer(players, reader, nyt
     rejected = report["rejected"]
     assert (rejected["same_account"], rejected["wrong_date"]) == (1, 1)
     assert rejected["no_share"] >= 168  # The search also finds what other tests have announced.
-    assert installed("solve", PUZZLE)["grids_used"] == PLAYERS
+    assert installed("solve", PUZZLE, "--source", "search")["grids_used"] == PLAYERS
     assert len(list(load_records(store, PUZZLE))) == PLAYERS
 
 
 def test_one_login_is_reused_until_it_is_revoked(players, network, reader, home, monkeypatch):
-    installed("collect", PUZZLE)
+    installed("collect", PUZZLE, "--source", "search")
     session = home / "session.json"
     saved = session.read_text()
     assert session.stat().st_mode & 0o777 == 0o600
 
     # With a wrong password, only the saved session can work.
     monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", "aaaa-bbbb-cccc-dddd")
-    assert installed("collect", PUZZLE)["shares"] == PLAYERS
+    assert installed("collect", PUZZLE, "--source", "search")["shares"] == PLAYERS
     assert session.read_text() == saved
 
     # A session whose access token has run out is refreshed, and the new one saved.
     expire(session)
-    assert installed("collect", PUZZLE)["shares"] == PLAYERS
+    assert installed("collect", PUZZLE, "--source", "search")["shares"] == PLAYERS
     assert access_token(session) not in (EXPIRED, None)
 
     network.call("com.atproto.server.revokeAppPassword", reader, name="test")
     expire(session)
-    assert "refused the login" in installed("collect", PUZZLE, code=5)
+    assert "refused the login" in installed("collect", PUZZLE, "--source", "search", code=5)
     monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", network.app_password(reader))
-    assert installed("collect", PUZZLE)["shares"] == PLAYERS
+    assert installed("collect", PUZZLE, "--source", "search")["shares"] == PLAYERS
 
 
 def access_token(session):
@@ -90,7 +90,7 @@ def test_prune_removes_a_deleted_post(
 ):
     uris = [network.post(player, Post(share_text(puzzle), noon(puzzle))) for player in players[:30]]
     network.await_index(uris)
-    assert installed("collect", puzzle)["shares"] == 30
+    assert installed("collect", puzzle, "--source", "search")["shares"] == 30
     network.delete(players[27], uris.pop(27))
     if not logged_in:
         monkeypatch.setenv("BSKYWORDLE_SERVICE_URL", network.appview)

@@ -53,6 +53,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._drip(b"X-Slow: " if reply.drips == "headers" else b"\r\n")
             return
         data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        self.server.owner.bytes_sent += len(data)
         self.send_response(reply.status)
         length = len(data) + reply.missing_bytes
         for name, value in (
@@ -95,6 +96,7 @@ class WebServer:
     def __init__(self):
         self.script = defaultdict(deque)
         self.calls = defaultdict(list)
+        self.bytes_sent = 0
         self.closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.owner = self
@@ -241,6 +243,7 @@ class AppView(WebServer):
         super().__init__()
         self.feeds = defaultdict(list)
         """By DID: (time, item), newest first."""
+        self.views = {}
         self.gone, self.private = set(), set()
         self.served = Counter()
         """How often each post was sent in a feed."""
@@ -251,7 +254,8 @@ class AppView(WebServer):
 
     def post(self, posts):
         for post in posts:
-            self._add(post.did, post.at, {"post": view(post)})
+            self.views[post.uri] = view(post)
+            self._add(post.did, post.at, {"post": self.views[post.uri]})
 
     def repost(self, did, post, at):
         reason = {"$type": "app.bsky.feed.defs#reasonRepost", "indexedAt": stamp(at)}
@@ -280,10 +284,8 @@ class AppView(WebServer):
         return Reply(body={"feed": items} | cursor)
 
     def get_posts(self, call):
-        uris = set(call.query["uris"])
-        dids = {uri.split("/")[2] for uri in uris} - self.gone
-        posts = {item["post"]["uri"]: item["post"] for did in dids for _, item in self.feeds[did]}
-        return Reply(body={"posts": [posts[uri] for uri in uris if uri in posts]})
+        posts = [self.views[uri] for uri in call.query["uris"] if uri in self.views]
+        return Reply(body={"posts": [p for p in posts if p["author"]["did"] not in self.gone]})
 
 
 def _reference(rkey):

@@ -29,7 +29,6 @@ _DAYS_BETWEEN_VISITS = 7
 _BUSY_FROM = time(11)  # UTC. Morning in the Americas, while Europe is still playing.
 _BUDGET_BUYS = timedelta(hours=4)
 _FIRST_LOOKBACK = timedelta(hours=1)  # Enough that a solve soon after the start has a crowd.
-_DELETIONS_KEPT = 2 * STREAM_RETENTION
 
 
 class Span(NamedTuple):
@@ -110,7 +109,7 @@ class JetstreamReader(Reader):
         now = datetime.now(UTC)
         with transaction(self.store):
             if now >= self._cleanup_at:
-                forget_deletions(self.store, now - _DELETIONS_KEPT)
+                forget_deletions(self.store, now)
                 self._cleanup_at = now + timedelta(hours=1)
             tally.keep(self.store, batch.posts)
             mark_read(self.store, Span(since, batch.cursor.time), now)

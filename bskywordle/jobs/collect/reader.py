@@ -167,9 +167,11 @@ class Meter:
 class Reader(ExitStack):
     """One source for the length of a run. It loads its network code when it first reads."""
 
-    def __init__(self, store: Store, budget: Budget) -> None:
+    def __init__(self, store: Store, budget: Budget, is_alone: bool = True) -> None:
         super().__init__()
         self.store, self.budget = store, budget
+        self.is_alone = is_alone
+        """Whether it is the only source that the user allows."""
         self.expected: set[int] = set()
         """The puzzles that the run will ask for."""
 

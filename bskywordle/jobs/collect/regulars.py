@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from bskywordle.collectors.config import find_login
-from bskywordle.collectors.retry import PATIENT
+from bskywordle.collectors.retry import BRIEF, PATIENT, Patience
+from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import is_live, live_window, puzzle_on, todays_puzzle
 from bskywordle.jobs.collect.jetstream import JetstreamReader
 from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Tally
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.phrases import counted, puzzle_list
-from bskywordle.progress import activity, notify
+from bskywordle.progress import activity, notify, warn
 from bskywordle.store import Store
 from bskywordle.store.feeds import Regular, load_regulars, posting_times, regular_count
 from bskywordle.store.shares import crowd_sizes
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 _FIRST_PUZZLE = puzzle_on(date(2023, 2, 17))  # Bluesky's app came out that day.
 _FEED_LAG = timedelta(minutes=10)  # The AppView indexes late, and caches its replies.
+_MIN_REGULARS = 10  # A past day's solve is final, so it must not rest on a few met by chance.
+_SECONDS_TO_GIVE_UP = 30
 _MAX_FEEDS_TODAY = 250
 _ENOUGH_FOR_PAST_DAY = 150
 _DAYS_TO_STOP_PLAYING = 14
@@ -34,8 +36,8 @@ _DAYS_OF_POSTING_TIMES = 28
 
 
 class RegularsReader(Reader):
-    def __init__(self, store: Store, budget: Budget) -> None:
-        super().__init__(store, budget)
+    def __init__(self, store: Store, budget: Budget, is_alone: bool) -> None:
+        super().__init__(store, budget, is_alone)
         self._top = (datetime.now(UTC) - _FEED_LAG).timestamp()
         self._has_read_range = False
         self._served: set[int] = set()
@@ -45,15 +47,16 @@ class RegularsReader(Reader):
         return puzzle >= _FIRST_PUZZLE
 
     def is_needed(self, judge: Judge, before: Tally | None) -> bool:
-        """Meeting people first is not worth it for today, nor for one day that can be searched."""
-        is_searched = len(self.expected) <= 1 and find_login()
-        return regular_count(self.store) > 0 or not (is_live(judge.puzzle) or is_searched)
+        puzzle = judge.puzzle
+        return puzzle in self._served or self._may_meet(puzzle) or regular_count(self.store) > 0
 
     def read(self, judge: Judge, tally: Tally) -> None:
         if judge.puzzle in self._served:
             return
-        if not regular_count(self.store) and not judge.is_sure():
-            self._meet(tally)
+        known = regular_count(self.store)
+        too_few = known < _MIN_REGULARS and not self.is_alone and self._may_meet(judge.puzzle)
+        if (too_few or not known) and not judge.is_sure():
+            self._meet(known, tally)
         regulars = load_regulars(self.store)
         if is_live(judge.puzzle):
             self._read_today(regulars, judge, tally)
@@ -62,11 +65,20 @@ class RegularsReader(Reader):
         # The other days in a feed are its author's history, and no posts that were left out.
         tally.found = Counter({judge.puzzle: tally.found[judge.puzzle]})
 
-    def _meet(self, tally: Tally) -> None:
-        notify("No regulars are known yet. Meeting some on Jetstream.")
-        met = Tally(Source.JETSTREAM)
-        JetstreamReader(self.store, self.budget).read(_Meeting(self.store, todays_puzzle(UTC)), met)
-        notify(f"{met.so_far()}; met {counted(regular_count(self.store), 'regular')}.")
+    def _may_meet(self, puzzle: int) -> bool:
+        """It is not worth it for today, nor for a single day that can be searched for."""
+        return not (is_live(puzzle) or (len(self.expected) <= 1 and find_login()))
+
+    def _meet(self, known: int, tally: Tally) -> None:
+        notify(f"The store knows {counted(known, 'regular')}. Meeting some on Jetstream.")
+        met, meeting = Tally(Source.JETSTREAM), _Meeting(self.store, todays_puzzle(UTC))
+        try:
+            JetstreamReader(self.store, self.budget).read(meeting, met)
+        except ServiceError as error:
+            if not regular_count(self.store):
+                raise
+            warn(f"{error} Going on with the regulars who are known.")
+        notify(f"{met.so_far()}; the store knows {counted(regular_count(self.store), 'regular')}.")
         tally.added += met.added
 
     def _read_today(self, regulars: list[Regular], judge: Judge, tally: Tally) -> None:
@@ -141,9 +153,11 @@ class RegularsReader(Reader):
     def _appview(self) -> "AppView":
         from bskywordle.collectors.bluesky.xrpc import AppView
 
-        longest_wait = self.budget.seconds * max(len(self.expected), 1)
-        patience = replace(
-            PATIENT, rate_limit_seconds=min(longest_wait, PATIENT.rate_limit_seconds)
+        seconds = self.budget.seconds * max(len(self.expected), 1)
+        patience = Patience(
+            reply_seconds=min(PATIENT.reply_seconds, max(seconds, BRIEF.reply_seconds)),
+            rate_limit_seconds=min(PATIENT.rate_limit_seconds, seconds),
+            total_seconds=min(_SECONDS_TO_GIVE_UP, seconds),
         )
         return self.enter_context(closing(AppView(patience)))
 

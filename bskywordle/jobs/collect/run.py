@@ -38,7 +38,10 @@ class Collector(ExitStack):
             chosen.remove(Source.SEARCH)
         if not chosen:
             raise LoginError(f"Search needs a login. {HOW_TO_LOG_IN}")
-        self._readers = {each: self.enter_context(READERS[each](store, budget)) for each in chosen}
+        self._readers = {
+            each: self.enter_context(READERS[each](store, budget, len(chosen) == 1))
+            for each in chosen
+        }
         self._outages: dict[Source, BskywordleError] = {}
         self._added: Counter[int] = Counter()
         self.name = f"{chosen[-1]} {budget}"
@@ -110,10 +113,12 @@ class Collector(ExitStack):
         return latest
 
     def _no_shares(self, puzzle: int, tally: Tally) -> NoDataError:
-        found = f"Found no shares of puzzle {puzzle} in {counted(tally.posts_read, 'post')}."
+        regulars = regular_count(self._store) if tally.source is Source.REGULARS else None
+        read = counted(regulars, "feed") if regulars else counted(tally.posts_read, "post")
+        found = f"Found no shares of puzzle {puzzle} in {read}."
         if tally.cut_short:
             return NoDataError(f"{found} Add --all to read past the limit.")
-        if tally.source is Source.REGULARS and not regular_count(self._store):
+        if regulars == 0:
             return NoDataError(
                 f"No regulars are known whose feeds could give puzzle {puzzle}. Run `bskywordle "
                 f"solve` to meet some, or log in to search. {HOW_TO_LOG_IN}"

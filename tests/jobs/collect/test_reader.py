@@ -57,5 +57,5 @@ def test_a_strangers_delete_scans_nothing_and_is_forgotten_in_time(store):
     store.set_progress_handler(lambda: steps.append(1), 100)
     assert kept(store, deleted={Post("", NOON).uri: NOON}).removed == 0
     assert len(steps) <= 3
-    forget_deletions(store, NOON + MINUTE)
+    forget_deletions(store, NOON + timedelta(days=3) + MINUTE)
     assert store.execute("SELECT count(*) FROM deletions").fetchone()[0] == 0

@@ -11,6 +11,7 @@ import pytest
 import time_machine
 
 from bskywordle.collectors.keys import account_token
+from bskywordle.collectors.retry import Patience
 from bskywordle.game.answers import Answer
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share
@@ -114,6 +115,23 @@ class TestThePast:
         appview.post(Post(share_text(day), noon(day), post.did) for post in met for day in days)
         assert [result["shares"] for result in collect(WEEK)["results"]] == [12] * 7
         assert (regular_count(store), dict(pds.calls)) == (12, {})
+
+    def test_a_few_met_by_chance_do_not_decide_the_past(self, players, appview, jetstream, collect):
+        players(2, [TODAY - 5, TODAY])
+        jetstream.post(met := shares(TODAY, 12))
+        appview.post(Post(share_text(TODAY - 5), noon(TODAY - 5), post.did) for post in met)
+        assert (collect(TODAY - 5, *FEEDS)["shares"], jetstream.queries) == (2, [])
+        assert collect(TODAY - 5)["shares"] == 14
+
+    def test_the_rules_for_which_shares_count_are_those_of_the_stream(
+        self, players, appview, collect, store
+    ):
+        [did], day = players(1, [TODAY]), TODAY - 5
+        first, second = (Post(share_text(day), noon(day) + n * HOUR, did) for n in range(2))
+        appview.post([first, second, Post(share_text(day - 30), noon(day) + 2 * HOUR, did)])
+        assert collect(day, *FEEDS)["rejected"] == {"same_account": 1, "wrong_date": 1}
+        [kept] = load_records(store, day)
+        assert (kept.uri, kept.account, kept.sender) == (first.uri, account_token(did), None)
 
     def test_a_range_is_solved_with_the_answers_that_habits_need(
         self, appview, nyt, cli, store, jetstream
@@ -341,6 +359,18 @@ class TestOddFeeds:
         appview.script["feed"].append(Reply(body={"feed": [{"item": view(game)}] * 5}))
         assert "cannot be understood" in cli("collect", TODAY - 5, *FEEDS, code=6).stderr
         assert "1 new" in cli("collect", TODAY - 5, *FEEDS).stdout
+
+    def test_a_server_that_hangs_is_given_up_within_the_budget(
+        self, game, appview, cli, monkeypatch
+    ):
+        monkeypatch.setattr("bskywordle.jobs.collect.regulars.BRIEF", Patience(reply_seconds=0.2))
+        appview.feed = appview.hang
+        assert "timed out" in cli("collect", TODAY - 5, *FEEDS, "--max-seconds", 0.1, code=6).stderr
+        assert len(appview.asked) <= 1
+
+    def test_a_pds_in_place_of_an_appview_is_named(self, game, cli, pds, monkeypatch):
+        monkeypatch.delenv("BSKYWORDLE_APPVIEW_URL")
+        assert "Set BSKYWORDLE_APPVIEW_URL" in cli("collect", TODAY - 5, *FEEDS, code=6).stderr
 
     def test_one_feed_that_keeps_failing_is_no_outage(self, players, appview, collect):
         broken, serve = players(12, [TODAY - 5, TODAY])[0], appview.feed

@@ -212,6 +212,16 @@ class TestJetstream:
         assert solve(live_puzzle(), *QUICK)["grids_used"] == 2
         assert jetstream.cursors[0] > posts[-1].at.timestamp() * 1e6
 
+    @pytest.mark.parametrize("budget", [(), ("--max-mb", 0.001)])
+    def test_a_stream_in_a_new_format_is_an_outage_and_is_read_again(self, jetstream, cli, budget):
+        jetstream.post(shares(live_puzzle(), 300, ago(hours=1)))
+        jetstream.encode = lambda event: stream.frame(event | {"record": {"body": "Wordle"}})
+        message = cli("collect", live_puzzle(), *budget, code=6).stderr
+        assert ("cannot be understood" in message, "--all" in message) == (True, False)
+        jetstream.encode, jetstream.compresses = stream.frame, False
+        done = cli("collect", live_puzzle())
+        assert ("300 new" in done.stdout, done.stderr.count("come uncompressed")) == (True, 1)
+
     def test_no_shares_is_not_an_outage(self, jetstream, cli):
         jetstream.post([Post("Wordle is hard", ago(hours=1))])
         assert "no shares" in cli("solve", live_puzzle(), code=3).stderr
