@@ -30,7 +30,7 @@ _RUNS = 5
 _TARGET_SECONDS = 1
 _CONTENT = {
     "/": ".solves",
-    "/puzzle/{}": ".seen",
+    "/puzzle/{}": ".comparison",
     "/models": ".scores",
     "/decode": ".drop-zone",
     "/play": ".board",
@@ -45,7 +45,7 @@ _STOPWATCH = """async (content) => {
     await frame();
     return performance.now() / 1000;
   };
-  const unfinished = ".graph:not(:has(.xy .xtick, .bars)), #race > .note, #play-advice:empty";
+  const unfinished = ".graph:not(:has(.main-svg)), #race:not(:has(.graph)), #play-advice:empty";
   return [
     await when(() => document.querySelector(content)),
     await when(() => !document.querySelector(unfinished)),
