@@ -16,7 +16,6 @@ from bskywordle.store.answers import answers_before, load_answers
 from bskywordle.store.reports import (
     DayScores,
     load_estimates,
-    load_scores,
     save_estimates,
     shares_as_posted,
 )
@@ -38,13 +37,6 @@ class Estimates:
     correct: bool | None = None
 
 
-def keep_estimates(store: Store, solve: Solve) -> None:
-    """Make a new solve's estimates while the decoder is loaded, so that no page waits for them."""
-    days = load_scores(store, range(solve.puzzle, solve.puzzle + 1), solve.simulated, solve.group)
-    if days and not solve.trial:
-        estimate(store, days[solve.puzzle], solve)
-
-
 def kept_estimates(store: Store, solve: Solve, day: DayScores) -> Estimates | None:
     with suppress(msgspec.DecodeError):  # What cannot be read is made again.
         if kept := load_estimates(store, solve.id, _inputs(solve, day)):
@@ -55,18 +47,18 @@ def kept_estimates(store: Store, solve: Solve, day: DayScores) -> Estimates | No
 def estimate(store: Store, day: DayScores, solve: Solve | None) -> Estimates:
     """By the solve's model. With no solve, the crowd is decoded first, and nothing is kept."""
     # A report that was kept needs none of these.
-    from bskywordle.jobs.solve.crowd import Day, Decoding, decode_day
+    from bskywordle.jobs.solve.crowd import Day, day_habits
+    from bskywordle.jobs.solve.stored import model_of
     from bskywordle.models.crowd_guesses import crowd_guesses
     from bskywordle.models.decoding import Decoder, decode
     from bskywordle.models.grids_to_sure import grids_to_sure
     from bskywordle.models.habits.learning import crowd_with_regulars
-    from bskywordle.models.registry import current_model, model_named, versions
+    from bskywordle.models.registry import current_model
 
-    version = solve.model_version if solve else ""
-    model = model_named(version) if version in versions() else current_model()
+    model = model_of(solve) if solve else current_model()
     shares, earlier = shares_as_posted(store, day), answers_before(store, day.puzzle)
     first = Day(shares[:_PLAYERS_WITH_HABITS], simulated=day.simulated, group=day.group)
-    habits = decode_day(store, first, Decoding(model=model.version)).habits
+    habits, _ = day_habits(store, first, earlier, model)
     whole = solve or decode(shares, None, earlier, model=model, habits=habits)
     truth = load_answers(store).get(day.puzzle)
     correct = truth.accepts(whole.answer) if truth else None

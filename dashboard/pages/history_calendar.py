@@ -1,23 +1,24 @@
 """The History page's calendar: a tile for each day, six months at a time."""
 
 from calendar import monthrange
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from dash import html
 from dash.development.base_component import Component
 
-from bskywordle.dashboard.queries.history import SolveSummary
 from bskywordle.dashboard.solve_cards import GRADE_LABELS, solve_sentence
 from bskywordle.dashboard.visit import Visit, puzzle_url
 from bskywordle.dashboard.widgets import card, link, option
 from bskywordle.game.calendar import puzzle_on
+from bskywordle.jobs.ledger import Ledger
+from bskywordle.jobs.spoilers import SolveSummary
 
 _MONTHS = 6
 
 
-def calendar(summaries: Sequence[SolveSummary], missed: Collection[int], visit: Visit) -> Component:
-    by_day = {summary.date: summary for summary in summaries}
+def calendar(ledger: Ledger, visit: Visit) -> Component:
+    by_day, missed = {solve.date: solve for solve, _ in ledger.entries}, set(ledger.missed)
     ends = _last_months(by_day)
     back = min(visit.number("back", 0), len(ends) - 1)
 
@@ -33,7 +34,9 @@ def calendar(summaries: Sequence[SolveSummary], missed: Collection[int], visit: 
             steps.append(option("‹ Earlier", visit.url(back=back + 1), "button"))
     if back:
         steps.append(option("Later ›", visit.url(back=back - 1 or None), "button"))
-    labels = [*GRADE_LABELS.items(), *([("missed", "Missed day")] if missed else [])]
+    labels: list[tuple[str, str]] = [*GRADE_LABELS.items()]
+    labels += [("provisional", "Provisional")] * (len(ledger.record) < len(by_day))
+    labels += [("missed", "Missed day")] * bool(missed)
     key = html.Div([html.Span(label, className=kind) for kind, label in labels], className="key")
     aside = html.Div([key, *steps], className="actions")
     return card("Calendar", *body, aside=aside, name="calendar")
@@ -59,8 +62,9 @@ def _month(number: int, by_day: Mapping[date, SolveSummary], missed: Collection[
 
 def _day(day: date, summary: SolveSummary | None, missed: bool) -> Component:
     if summary:
-        url = puzzle_url(summary.puzzle, summary.simulated)
-        return link(str(day.day), url, summary.grade, solve_sentence(summary))
+        url = puzzle_url(summary.puzzle, summary.simulated, summary.group)
+        kind = "provisional" if summary.provisional else summary.grade
+        return link(str(day.day), url, kind, solve_sentence(summary))
     if missed:
         return html.Span(day.day, className="missed", title=f"Wordle {puzzle_on(day)}: not solved")
     return html.Span(day.day)

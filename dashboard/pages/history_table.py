@@ -1,13 +1,11 @@
 """The History page's table. Its filter, search, order and page are all in the URL."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.queries.history import FILTERS, SolveSummary, search, sort_by
 from bskywordle.dashboard.solve_cards import (
     behind_click,
     grade_badges,
@@ -15,7 +13,10 @@ from bskywordle.dashboard.solve_cards import (
     timing_label,
     word_cell,
 )
+from bskywordle.dashboard.tiles import plain_word
 from bskywordle.dashboard.visit import Visit, puzzle_url
+from bskywordle.jobs.ledger import COLUMNS, FILTERS, Entry, Ledger
+from bskywordle.jobs.spoilers import SolveSummary
 from bskywordle.phrases import counted, percent
 
 CSV_PATH = "/history.csv"
@@ -23,37 +24,40 @@ _ROWS_PER_PAGE = 10
 _HEADINGS = {
     "puzzle": "Puzzle",
     "answer": "Decoded",
-    "true_answer": "Answer",
     "verdict": "Result",
-    "probability": "Probability",
-    "runner_up": "Runner-up",
+    "difficulty_level": "Difficulty",
+    "true_answer": "Answer",
+    "trap": "Trap (estimated)",
+    "probability": "How sure",
+    "grids_to_sure": "Sure after",
     "grids_used": "Grids",
-    "method": "Method",
     "live": "Solved",
 }
+"""A phone shows the first four."""
+_FILTER_LABELS = {"near-miss": "Right, but unsure", "replayed": "Afterwards"}
 _ORDERS = ("down", "up")
 
 
-def selection(summaries: Sequence[SolveSummary], visit: Visit) -> list[SolveSummary]:
-    """The solves that this address asks for, for the table and its download alike."""
+def selection(ledger: Ledger, visit: Visit) -> list[Entry]:
+    """The days that this address asks for, for the table and its download alike."""
     column, order = _ordering(visit)
-    found = search(summaries, visit.parameters.get("find", ""))
-    passes = FILTERS[visit.choice("result", FILTERS, "all")]
-    return sort_by(list(filter(passes, found)), column, order == "down")
+    result = visit.choice("result", FILTERS, "all")
+    return ledger.select(visit.parameters.get("find", ""), result, column, order == "down")
 
 
-def solves_table(summaries: Sequence[SolveSummary], visit: Visit) -> Component:
+def solves_table(ledger: Ledger, visit: Visit) -> Component:
     """A published site has no server to filter or turn pages, so it shows every row."""
-    found = selection(summaries, visit)
+
+    def turn(label: str, page: int) -> Component:
+        return ui.option(label, visit.url(page=page), "button")
+
+    found = selection(ledger, visit)
     if visit.published:
         body = [_table(found, visit)]
         downloads = {"Download CSV": "/record.csv", "JSON": "/record.json"}
     else:
-        pages = max(1, ceil(len(found) / _ROWS_PER_PAGE))
-        page = min(max(visit.number("page", 1), 1), pages)
-        shown = found[(page - 1) * _ROWS_PER_PAGE : page * _ROWS_PER_PAGE]
-        body = [_controls(visit), _table(shown, visit)]
-        body += [_pager(page, pages, len(found), visit)] if found else []
+        shown, pager = ui.paged(found, visit.number("page", 1), _ROWS_PER_PAGE, "puzzle", turn)
+        body = [_controls(visit), _table(shown, visit), pager]
         downloads = {"Download CSV": visit.url(CSV_PATH, page=None, back=None)}
     links = [
         html.A(label, href=ui.with_base_path(url), className="button")
@@ -64,11 +68,11 @@ def solves_table(summaries: Sequence[SolveSummary], visit: Visit) -> Component:
 
 
 def _ordering(visit: Visit) -> tuple[str, str]:
-    return visit.choice("sort", _HEADINGS, "puzzle"), visit.choice("order", _ORDERS, "down")
+    return visit.choice("sort", COLUMNS, "puzzle"), visit.choice("order", _ORDERS, "down")
 
 
 def _controls(visit: Visit) -> Component:
-    labels = {name: name.replace("-", " ").capitalize() for name in FILTERS}
+    labels = {name: _FILTER_LABELS.get(name, name.capitalize()) for name in FILTERS}
     urls = {label: visit.url(result=name, page=None) for name, label in labels.items()}
     text = visit.parameters.get("find", "")
     box = ui.address_box("find", "Find a word, number or date", text)
@@ -76,11 +80,11 @@ def _controls(visit: Visit) -> Component:
     return html.Div([filters, box], className="controls")
 
 
-def _table(summaries: Sequence[SolveSummary], visit: Visit) -> Component:
-    if not summaries:
+def _table(entries: Sequence[Entry], visit: Visit) -> Component:
+    if not entries:
         return ui.note("No solve fits this filter.")
     headings = [_heading(column, visit) for column in _HEADINGS]
-    return ui.table(headings, (_row(summary, visit) for summary in summaries), "solves")
+    return ui.table(headings, (_row(entry, visit) for entry in entries), "solves")
 
 
 def _heading(column: str, visit: Visit) -> ui.Child:
@@ -92,27 +96,27 @@ def _heading(column: str, visit: Visit) -> ui.Child:
     return ui.option(_HEADINGS[column], url, f"sorts {order if sort == column else ''}")
 
 
-def _row(summary: SolveSummary, visit: Visit) -> Component:
+def _row(entry: Entry, visit: Visit) -> Component:
+    solve, report = entry
+
     def word(field: str) -> ui.Child:
-        return behind_click(summary, visit, lambda one: word_cell(one, field), html.Span)
+        return behind_click(solve, visit, lambda one: word_cell(one, field), html.Span)
 
-    name = [html.B(str(summary.puzzle)), html.Small(short_date(summary.date))]
+    def trap(shown: SolveSummary) -> ui.Child:
+        return plain_word(report.trap.word if report and report.trap and not shown.hidden else None)
+
+    name = [html.B(str(solve.puzzle)), html.Small(short_date(solve.date))]
+    hard = report.difficulty if report else None
+    difficulty = hard and hard.level and [f"{hard.level:.1f} ", html.Small(hard.told * hard.words)]
     return ui.row(
-        ui.link(name, puzzle_url(summary.puzzle, summary.simulated), "dated"),
+        ui.link(name, puzzle_url(solve.puzzle, solve.simulated, solve.group), "dated"),
         word("answer"),
-        "–" if summary.correct is None else word("true_answer"),
-        grade_badges(summary),
-        ui.meter(summary.probability or 0, percent(summary.probability), summary.grade),
-        word("runner_up"),
-        f"{summary.grids_used:,}",
-        summary.method,
-        timing_label(summary),
+        grade_badges(solve),
+        difficulty or "–",
+        "–" if solve.correct is None else word("true_answer"),
+        behind_click(solve, visit, trap, html.Span) if report and report.trap else "–",
+        percent(solve.probability),
+        counted(report.grids_to_sure, "grid") if report and report.grids_to_sure else "–",
+        f"{solve.grids_used:,}",
+        timing_label(solve),
     )
-
-
-def _pager(page: int, pages: int, total: int, visit: Visit) -> Component:
-    steps = [
-        ui.option("‹ Previous", visit.url(page=page - 1), "button") if page > 1 else None,
-        ui.option("Next ›", visit.url(page=page + 1), "button") if page < pages else None,
-    ]
-    return ui.pager(f"{counted(total, 'puzzle')}, page {page:,} of {pages:,}", *steps)

@@ -8,8 +8,9 @@ from dash.development.base_component import Component
 
 from bskywordle.dashboard import evidence
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.pages.history import first_steps
+from bskywordle.dashboard.pages.history_start import first_steps
 from bskywordle.dashboard.queries.stored import shown_group, stored_revision
+from bskywordle.dashboard.report_card import report_cards
 from bskywordle.dashboard.solve_cards import (
     behind_click,
     grade_badges,
@@ -22,6 +23,7 @@ from bskywordle.dashboard.tiles import message_page
 from bskywordle.dashboard.visit import AddressError, Visit, current_visit, puzzle_url, whole_number
 from bskywordle.errors import BskywordleError
 from bskywordle.game.calendar import newest_puzzle
+from bskywordle.jobs.report import Report, day_report
 from bskywordle.jobs.solve.explanation import Explanation
 from bskywordle.jobs.solve.stored import explain_stored
 from bskywordle.jobs.spoilers import SolveSummary, summaries_of
@@ -49,12 +51,17 @@ def render(visit: Visit) -> ui.Child:
     with open_store(visit.home) as store:
         solves = _solves(store, visit)
         if solve := _chosen(solves, number, visit):
-            return day_page(store, solve, neighbours(solves, solve), visit)
+            report = day_report(store, solve.puzzle, solve.simulated, solve.group, visit.spoilers)
+            return day_page(store, solve, report, neighbours(solves, solve), visit)
     return first_steps(visit) if number is None else _unsolved(number)
 
 
 def day_page(
-    store: Store, solve: Solve, beside: tuple[int | None, int | None], visit: Visit
+    store: Store,
+    solve: Solve,
+    report: Report | None,
+    beside: tuple[int | None, int | None],
+    visit: Visit,
 ) -> ui.Child:
     whole = explain_stored(store, solve, visit.spoilers, players=not visit.published)
     others = trial_solves(store, solve.puzzle, solve.simulated, solve.group)
@@ -63,8 +70,9 @@ def day_page(
     def draw(summary: SolveSummary) -> ui.Child:
         if summary.hidden:
             bare = [trial.without_words() for trial in trials]
-            return ui.stack(*_cards(whole.without_words(), visit), _trials(bare))
-        return ui.stack(*_cards(_compared(whole, visit), visit), _trials(trials))
+            cards = _cards(whole.without_words(), report and report.without_words(), visit)
+            return ui.stack(*cards, _trials(bare))
+        return ui.stack(*_cards(_compared(whole, visit), report, visit), _trials(trials))
 
     return [_heading(whole.summary, *beside), behind_click(whole.summary, visit, draw)]
 
@@ -76,11 +84,12 @@ def neighbours(solves: Sequence[Solve], solve: Solve) -> tuple[int | None, int |
     return before, min((puzzle for puzzle in peers if puzzle > solve.puzzle), default=None)
 
 
-def _cards(explanation: Explanation, visit: Visit) -> list[ui.Child]:
+def _cards(explanation: Explanation, report: Report | None, visit: Visit) -> list[ui.Child]:
     summary, notices = explanation.summary, explanation.notices()
     method = f"Decoded with the method {summary.method} and the model {summary.model_version}."
     return [
         headline(summary, "The decoded word", published=visit.published, notices=notices),
+        report_cards(report),
         *evidence.reasons_cards(explanation, _rivals(explanation, visit)),
         ui.notice(explanation.caveat, tone="plain") if explanation.caveat else None,
         evidence.games_card(explanation, explanation.first_grids(_MAX_GAMES)),

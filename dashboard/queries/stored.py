@@ -4,14 +4,12 @@ from pathlib import Path
 
 from bskywordle.dashboard.visit import Visit
 from bskywordle.game.answers import words_of
-from bskywordle.game.calendar import live_puzzles, todays_puzzle
+from bskywordle.game.calendar import live_puzzles
 from bskywordle.jobs.answers import sync_hint
-from bskywordle.jobs.record import chosen_group, missed_puzzles
+from bskywordle.jobs.record import chosen_group
 from bskywordle.store import Store, open_store
 from bskywordle.store.answers import load_answers
 from bskywordle.store.revision import results_revision
-from bskywordle.store.shares import crowd_sizes
-from bskywordle.store.solves import solved_puzzles
 
 
 def stored_revision(home: Path, puzzle: int | None = None) -> str:
@@ -38,14 +36,3 @@ def answers_hint(visit: Visit, puzzle: int) -> str | None:
     """The advice to sync the answers, where the store lacks most of those before `puzzle`."""
     with open_store(visit.home) as store:
         return None if visit.demo else sync_hint(load_answers(store), puzzle)
-
-
-def missed_days(home: Path) -> list[int]:
-    with open_store(home) as store:
-        return missed_puzzles(store, todays_puzzle())
-
-
-def unsolved_crowds(home: Path) -> dict[int, int]:
-    """The size of each stored crowd, in a store that has no real solve yet."""
-    with open_store(home) as store:
-        return {} if solved_puzzles(store) else crowd_sizes(store)

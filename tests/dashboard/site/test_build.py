@@ -58,12 +58,13 @@ def test_every_link_is_relative_and_leads_to_a_file(store, site, publish):
         assert title not in html
         assert "Players" not in html
     visible = {path for path in site.rglob("[!.]*") if path.is_file()}
-    assert linked == visible - {site / "assets/preview.png"}
+    assert linked == visible - {site / "puzzle/1500.png"}
     assert [path.name for path in visible if "plotly" in path.name] == ["plotly.min.js"]
     html = (site / "puzzle/1500.html").read_text("utf-8")
     assert len(html.encode()) < 150_000
     assert '"og:url" content="https://example.org/wordle/puzzle/1500.html"' in html
-    assert '"og:description" content="Wordle 1500: wrong, ' in html
+    assert '"og:image" content="https://example.org/wordle/puzzle/1500.png"' in html
+    assert re.search('"og:description" content="80 players, .* on Wordle 1500: wrong, ', html)
     assert "plum" not in re.sub("(?s)<template>.*</template>", "", html).lower()
     assert "(simulated)" in (site / "puzzle/1501-data-simulated.html").read_text("utf-8")
 
@@ -104,7 +105,7 @@ def test_a_new_day_rewrites_only_the_files_that_show_it(store, publish):
     add_result(store, 1503, "plumb")
     add_result(store, 1500, answer="plump")
     pages = [f"puzzle/{puzzle}.html" for puzzle in (1500, 1502, 1503)]
-    assert publish()["written"] == [*pages, "record.csv", "record.json", "index.html"]
+    assert publish()["written"] == [*pages, "record.csv", "record.json", "index.html", "feed.xml"]
 
 
 @pytest.mark.slow
@@ -168,7 +169,11 @@ def test_a_reader_can_follow_every_link(blank_page, store, site, publish, served
                 assert page.evaluate("document.documentElement.scrollWidth") <= width, url
                 pending |= set(page.locator("a").evaluate_all("all => all.map(a => a.href)")) - seen
     pages = {path.relative_to(site).as_posix() for path in site.rglob("*.html")}
-    assert {url.removeprefix(f"{root}/") for url in seen} == pages | {"record.csv", "record.json"}
+    assert {url.removeprefix(f"{root}/") for url in seen} == pages | {
+        "record.csv",
+        "record.json",
+        "feed.xml",
+    }
 
 
 def test_past_answers_are_behind_a_click_and_the_race_plays(blank_page, store, site, publish):
