@@ -147,6 +147,15 @@ EXPORTS = {
             }
         )
     ),
+    "signal-cli": json_lines(
+        records(
+            lambda who, m, text: {
+                "envelope": {"sourceName": who, "sourceUuid": f"{ord(who[0]):08x}-0000"}
+                | {"timestamp": 1000 * seconds(m), "dataMessage": {"message": text}},
+                "account": "+15550100009",
+            }
+        )
+    ),
     "telegram bot": json_lines(
         records(
             lambda who, m, text: {

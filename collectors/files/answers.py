@@ -40,6 +40,7 @@ _PUZZLE = (
     *("puzzle", "puzzlenumber", "dayssincelaunch", "wordle", "number", "no", "game"),
     *("wordleid", "wordlenumber", "wordlenum", "puzzleid", "gamenumber"),
 )
+_ANY_NUMBER = ("number", "no", "game")
 # In a table of candidates, the column that marks the true one.
 _MARK = re.compile("(?:is)?(?:the)?(?:true|actual)?(?:solution|answer|correct|target)|istrue")
 _DATE = ("date", "printdate", "day")
@@ -217,14 +218,19 @@ def _columns(name: str, sample: list[_Cells]) -> tuple[list[str], ...]:
         for heading in named(_PUZZLE)  # A column `game` may hold the game's name.
         if heading not in words and any(re.search(r"\d", row.get(heading, "")) for row in sample)
     ]
-    if not numbers:
-        numbers = [heading for heading in free if holding(_is_number, [heading])]
-        if holding(_is_date, dates):  # Other numbers, such as the row's, disagree with the dates.
-            numbers = [each for each in numbers if _agree(sample, each, dates[0])][:1]
-        else:
-            likely = list(filter(_NUMBER_HEADING.search, numbers))
-            numbers = likely or [each for each in numbers if not _OTHER_NUMBER.search(each)]
-            numbers = _only(name, "puzzle", holding(_is_number, numbers))
+    others = [] if numbers else [heading for heading in free if holding(_is_number, [heading])]
+    if holding(_is_date, dates):  # Other numbers, such as the row's, disagree with the dates.
+        stated = [each for each in numbers if field_name(each) not in _ANY_NUMBER]
+        if stated and _agreement(sample, stated[0], dates[0]) < 0:
+            raise InputError(
+                f"In {name}, most numbers under {stated[0]!r:.40} are not the puzzles of their "
+                "dates. Delete the column that is wrong."
+            )
+        numbers = stated or [h for h in numbers + others if _agreement(sample, h, dates[0]) > 0]
+    elif others:
+        likely = list(filter(_NUMBER_HEADING.search, others))
+        numbers = likely or [each for each in others if not _OTHER_NUMBER.search(each)]
+        numbers = _only(name, "puzzle", holding(_is_number, numbers))
     return numbers, dates, words, alternatives
 
 
@@ -237,13 +243,11 @@ def _only(name: str, wanted: str, headings: list[str]) -> list[str]:
     return headings
 
 
-def _agree(sample: list[_Cells], number: str, day: str) -> bool:
-    """Whether most of the rows' numbers are those of their dates."""
-    pairs = [
-        (parse_number(row.get(number, "")), possible_dates(row.get(day, ""))) for row in sample
-    ]
+def _agreement(sample: list[_Cells], number: str, day: str) -> int:
+    """How many more of the rows' numbers fit their dates than do not."""
+    pairs = ((parse_number(r.get(number, "")), possible_dates(r.get(day, ""))) for r in sample)
     fits = [figure in map(puzzle_on, dates.values()) for figure, dates in pairs if figure and dates]
-    return 2 * sum(fits) > len(fits)
+    return fits.count(True) - fits.count(False)
 
 
 def _date_order(rows: list[_Row]) -> str | None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.fields import Fields
-from bskywordle.game.grids import TILES, has_tiles
-from bskywordle.game.parsing import GameText, last_game_start, with_plain_lines
+from bskywordle.game.grids import TILES
+from bskywordle.game.parsing import last_game_start, with_plain_lines
 
 _DAY_AND_MONTH = r"\d{1,4}[./-] ?(?:\d{1,2}|[A-Z][a-z]{2})"
 _DATE = (
@@ -31,7 +31,8 @@ _RECENT_DAY = r"(?i:\w+day|heute|gestern|hoy|ayer|aujourd.hui|hier|hoje|ontem|og
 _NAME = r"(?P<sender>(?:(?![\dX]/6)[^\n]){1,80}?)"
 _SAYS = rf"{_NAME} ?(?::(?: |$|(?=[^\W\d]))|：)"
 _BADGES = (
-    r"(?:\s{1,2}(?:\[[^\]\n]{1,8}\],?|APP|BOT|OP|:[\w+-]{1,40}:|Role icon, [^\n—]{1,40})){0,3}"
+    r"(?:\s{1,2}(?:\[[^\]\n]{1,8}\],?|APP|BOT|OP|:[\w+-]{1,40}:"
+    r"|(?:Role icon,|Server Tag:) [^\n—]{1,40})){0,3}"
 )
 _TIMED_GAME = r"(?i:mini|midi|crossword|sudoku|queens|tango|zip|pips|strands|time)"
 
@@ -68,36 +69,16 @@ _COPIED = (
     rf"(?P<time>{_COPIED_STAMP}|(?:{_RECENT_DAY}[^\d\n]{{1,8}})?{_SHORT_CLOCK})\]?:? *$",
 )
 # LINE and KakaoTalk write the date once, on a line above the day's messages.
-_DAY_LINE = re.compile(rf"\n[- ]*({_DATE})[^\d\n]{{0,30}}\s*\Z")
-_MAX_DAY_LINE_LENGTH = 100
+_DAY_LINE = re.compile(rf"\n[- ]{{0,30}}({_DATE})[^\d\n]{{0,30}}$", re.MULTILINE)
+_CLOCK_ALONE = re.compile(_SHORT_CLOCK)
 _SCORE = re.compile(r"[\dX]/6")
-# Before a game in a chat of an unknown layout: a name and a colon, or a name and a time.
-_SOMEONE_SAYS = re.compile(
-    r"^(?![^\n]{0,99}(?:@|://|\dT\d))(?:[^\W\d][^\n:]{0,30}: "
-    rf"|(?=[^\n]{{0,50}}\d:\d\d)(?:[^\n]{{0,80}}\n)??[^\n]{{0,50}}?[^\W\d]{{3}}[^\n{TILES}]{{0,80}}\n?)"
-    r"Wordle \d",
-    re.MULTILINE,
+# What a chat of an unknown layout has for most games, and what a list of public posts has.
+_CHAT_SIGN = re.compile(
+    r'\n(?:> )?[^\W\d][^\n:]{0,30}:\sWordle|(?<![T\d:+-])\d\d?:\d\d(?![\d:+]*[,;\t|] ?"?Wordle)'
 )
+_POST_SIGN = re.compile(r"(?<!\w)@\w|://")
 _SIGNAL_VERSION = re.compile(r"\n\| Version: \d")
 _IMESSAGE_EDIT = re.compile(r"\n *Edited [^\n]{1,60} later: ")
-
-QUOTE_MARK = re.compile(
-    r'[>“”„«»「『‘‚\[{]|&gt;| "|\d:\d\d|(?i:forw|weiterg|reenv|transf|encam|inolt|doorg|пересл)'
-)
-"""A text without one of these quotes nothing."""
-_QUOTED_LINE = re.compile(r"[ |]{0,8}(?:>|&gt;)")
-_QUOTED_SENDER = re.compile(r"(?s:.*)> From: ([^\n]{1,200})\n(?:[ |]*> Sent: ([^\n]{1,60}))?")
-_QUOTATION = re.compile(
-    r"„[^„“”]*[“”]|“[^“”]*”|”[^“”]*”|«[^«»]*»|»[^«»]*[«»]|「[^「」]*」|『[^『』]*』|‚[^‚‘]*‘"
-    r'|‘[^‘]*’(?!\w)|(?<=[^\W\d] )"[^"]*"'
-)
-_FORWARD = re.compile(
-    r"^[^\w\n]{0,12}(?:forwarded|weitergeleitete?|reenviado|transféré|encaminhad[ao]|inoltrato"
-    r"|doorgestuurd|переслано|(?<=\{)embed)(?: message| nachricht)?"
-    r"(?: (?:from|von|de|da|van|от):? (?P<sender>[^\n\]]{1,80}?))?[^\w\n]{0,12}$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_MAX_QUOTE_LENGTH = 600
 
 
 class Message(NamedTuple):
@@ -113,13 +94,14 @@ class Message(NamedTuple):
 
 
 @cache
-def _heading(*forms: str) -> re.Pattern[str]:
+def _heading(*forms: str, unless: str = "(?!)") -> re.Pattern[str]:
     """A line of any of the forms. Each form's groups get its number."""
     numbered = (
         re.sub(r"\(\?P<(\w+)>", rf"(?P<\g<1>{number}>", f"(?P<form>{form})")
         for number, form in enumerate(forms)
     )
-    return re.compile(rf"\n(?![\n{TILES}]|Wordle \d)(?:{'|'.join(numbered)})", re.MULTILINE)
+    start = rf"\n(?![\n{TILES}]|Wordle \d|{unless})"
+    return re.compile(f"{start}(?:{'|'.join(numbered)})", re.MULTILINE)
 
 
 def _heading_fields(heading: re.Match[str]) -> Fields:
@@ -129,16 +111,23 @@ def _heading_fields(heading: re.Match[str]) -> Fields:
 
 def _layout(head: str) -> re.Pattern[str] | None:
     """What begins a message. In an export, a line that looks copied is part of a message."""
-    scores = [score.start() for score in _SCORE.finditer(head)]
     if not re.search(r"\d(?:[:.]| h )\d\d", head):  # The forms take a while to compile.
         return None
     any_form = _heading(*_EXPORTED, *_PASTED, *_COPIED)
     first = any_form.search(head)
-    is_late = not first or (scores and scores[0] < first.start())
-    if not first or (is_late and 2 * len(any_form.findall(head)) < len(scores)):
+    is_stray = first and _SCORE.search(head, 0, first.start())  # It may be a line of a post.
+    if not first or (is_stray and 2 * len(any_form.findall(head)) < len(_SCORE.findall(head))):
         return None
-    exported = _heading(*_EXPORTED)
-    return exported if exported.match(head, first.start()) else any_form
+    if _heading(*_EXPORTED).match(head, first.start()):
+        return _heading(*_EXPORTED)
+    if first[0].rstrip(" ]").endswith(("AM", "PM")):  # Then a bare 1:32 is a game's time.
+        return _heading(*_EXPORTED, *_PASTED, *_COPIED, unless=r"[^\n]{0,120}\d:\d\d *$")
+    return any_form
+
+
+def _looks_like_a_chat(head: str) -> bool:
+    signs = len(_CHAT_SIGN.findall(head)) - len(_POST_SIGN.findall(head))
+    return 2 * signs > len(_SCORE.findall(head)) > 1
 
 
 def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
@@ -150,8 +139,7 @@ def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
         text = with_plain_lines(held + (block or "").replace("\xa0", " "))
         if not layout and not line and block:
             layout = _layout(text)
-            is_chat = layout or 2 * len(_SOMEONE_SAYS.findall(text)) > len(_SCORE.findall(text)) > 1
-            fields = {"chats_only": True} if is_chat else {}
+            fields = {"chats_only": True} if layout or _looks_like_a_chat(text) else {}
         headings = list(layout.finditer(text)) if layout else []
         end = len(text)
         if block is not None:  # The last message may go on in the next block.
@@ -165,11 +153,11 @@ def chat_messages(blocks: Iterable[str]) -> Iterator[Message]:
         for heading in [*headings, None]:
             body = text[start : heading.start() if heading else end]
             yield from _versions(Message(line, body, fields))
-            day = dated[1] if (dated := _DAY_LINE.search(body[-_MAX_DAY_LINE_LENGTH:])) else day
             line += text.count("\n", start, heading.end() if heading else end)
             if heading:
                 start, fields = heading.end(), _heading_fields(heading)
-                if day and re.fullmatch(_SHORT_CLOCK, fields["time"]):
+                if _CLOCK_ALONE.fullmatch(fields["time"]):
+                    day = [day, *_DAY_LINE.findall(body)][-1]
                     fields["time"] = f"{day} {fields['time']}"
         held = text[end:]
 
@@ -190,20 +178,7 @@ def _versions(message: Message) -> list[Message]:
     ]
 
 
-def quoted_fields(text: str, game: GameText) -> Fields | None:
-    """If the game is quoted, forwarded or pasted, whatever is known of its message; else None."""
-    before = text[max(0, game.start - _MAX_QUOTE_LENGTH) : game.start]
-    if not QUOTE_MARK.search(before):
-        return None
-    if _QUOTED_LINE.match(before.rpartition("\n")[2]):
-        named = _QUOTED_SENDER.match(before)
-        return {"sender": named[1], "time": named[2]} if named else {}
-    if forward := _FORWARD.search(before):
-        return forward.groupdict()
-    paragraph = "\n" + before.rpartition("\n\n")[2]
-    pasted = list(_heading(*_PASTED).finditer(paragraph))
-    if pasted and not has_tiles(paragraph[pasted[-1].end() :]):
-        return _heading_fields(pasted[-1])
-    around = before + text[game.start : game.start + _MAX_QUOTE_LENGTH]
-    spans = (quotation.span() for quotation in _QUOTATION.finditer(around))
-    return {} if any(start < len(before) < end for start, end in spans) else None
+def pasted_heading(text: str) -> tuple[Fields, str] | None:
+    """The sender and time of the last message that was pasted into `text`, and what it says."""
+    headings = list(_heading(*_PASTED).finditer(text := f"\n{text}"))
+    return (_heading_fields(headings[-1]), text[headings[-1].end() :]) if headings else None

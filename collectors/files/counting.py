@@ -18,10 +18,10 @@ from bskywordle.game.parsing import GameText, puzzle_in_header
 from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
 
 _WORDS = re.compile("[a-z]{5}(?: [a-z]{5})*")
+_ROW_NUMBER = re.compile(r"\d{1,6}")
 _60_BITS = (1 << 60) - 1  # Python keeps such a number in 32 bytes, and a longer one in 48.
 _SHARES_PER_BATCH = 20_000
 _MAX_DAYS_EARLY, _MAX_DAYS_LATE = 2, 7
-_MAX_ROW_NUMBER_LENGTH = 6
 
 
 class Found(NamedTuple):
@@ -77,6 +77,7 @@ class ShareCounter:
     def start_file(self) -> None:
         """A text's occurrences are numbered within one file, so that its keys are its own."""
         self._occurrences, self._dates = {}, Counter()
+        self.senders.start_file()
 
     def add_post(self, shares: list[Found]) -> None:
         self._post += 1
@@ -147,13 +148,14 @@ class ShareCounter:
         group = self._group or (clean_name(fields["group"]) if "group" in fields else None) or None
         chat = chat or (Chat(self.file) if group else None)
         sender = self.senders.sender(author)
+        sender = sender._replace(id=did) if sender and did and author is fields else sender
         name, sender_id = sender or (None, None)
         if player := self.senders.player(sender) if sender else account:
             identity: object = (account or player, chat, group, share.puzzle, simulated)
             share = Share(share.puzzle, share.rows, share.hard_mode, player)
         else:
             origin = author.get("pasted_by") or roles.own_url(fields, text)
-            is_unique = key and not (origin and post and len(post) <= _MAX_ROW_NUMBER_LENGTH)
+            is_unique = key and not (origin and post and _ROW_NUMBER.fullmatch(post))
             identity = (key, chat) if is_unique else origin and (origin, _game_hash(share))
         key = key or f"{digest(_plain(text), simulated, index)}."
         time = self.senders.time(author, min(share.puzzle, self._newest))

@@ -3,7 +3,7 @@
 import re
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 
 from bskywordle.collectors.bluesky.posts import POST_COLLECTION
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import Record, Row, Subject, field_name
+from bskywordle.collectors.files.entries import Record, Row, Subject
 from bskywordle.collectors.files.sources import Content
 from bskywordle.errors import InputError
 
@@ -88,7 +88,7 @@ def _unpacked_size(column: Any) -> int:
 
 
 def _sqlite_records(content: Content, subject: Subject) -> Iterator[Record]:
-    """The rows of the tables that begin with data or, if none does, of those with a usual key."""
+    """The rows of the tables that begin with data or, if none does, of those that have any."""
 
     def rows(table: str) -> Iterator[Row]:
         cursor = database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
@@ -98,8 +98,9 @@ def _sqlite_records(content: Content, subject: Subject) -> Iterator[Record]:
             content.file.check_size(size, file_size)
             yield dict(zip(headings, cells, strict=True))
 
-    def has(test: Callable[[Row], object], table: str) -> bool:
-        return any(map(test, islice(rows(table), _SQLITE_ROWS_SAMPLED)))
+    def with_data(sample: int | None) -> list[str]:
+        tables = [name for (name,) in database.execute(_SQLITE_TABLES)]
+        return [table for table in tables if any(map(subject.is_data, islice(rows(table), sample)))]
 
     with (
         _on_disk(content, "SQLite", sqlite3.Error, UnicodeError) as path,
@@ -108,13 +109,7 @@ def _sqlite_records(content: Content, subject: Subject) -> Iterator[Record]:
         file_size = path.stat().st_size
         database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.MAX_VALUE_CHARACTERS)
         database.text_factory = lambda data: data.decode("utf-8", "replace")
-        tables = [name for (name,) in database.execute(_SQLITE_TABLES)]
-        chosen = [table for table in tables if has(subject.is_data, table)] or [
-            table
-            for table in tables
-            if has(lambda row: subject.keys & {*map(field_name, row)}, table)
-        ]
-        for table in chosen:
+        for table in with_data(_SQLITE_ROWS_SAMPLED) or with_data(None):
             yield from (Record(f"{table}, row {n}", row) for n, row in enumerate(rows(table), 1))
 
 

@@ -40,14 +40,14 @@ _OTHER_ROLES = {
     "published createdutc createddate createddatetime originalarrivaltime readabledate",
     "clock": "time",
     "sender": "player playername sendername sender authorhandle authorname author fromname from "
-    "handle screenname userscreenname username attributedto actor spieler absender jugador "
-    "jogador joueur",
+    "handle screenname userscreenname username attributedto actor sourcename spieler absender "
+    "jugador jogador joueur",
     "contact": "contactname",
     "user": "user",
     "profile": "userprofile profile contact",
     "sender_id": "playerid fromid authorid senderid userid",
     "address": "authordid did phonenumber sourceserviceid sourceuuid address handleid",
-    "name": "account creator displayname name yourname nickname naam nom nombre nome",
+    "name": "account creator displayname name yourname nickname who person naam nom nombre nome",
     "from_me": "isfromme fromme issent outgoing",
     "type": "direction type kind messagetype event",
     "group": "group",
@@ -71,7 +71,7 @@ _OTHER_ROLES = {
     "reblog",
     "puzzle": "puzzle puzzlenumber puzzleno puzzleid wordle wordlenumber wordleno wordleid "
     "gamenumber dayoffset number game gameid day",
-    "score": "score tries attempts numguesses guesscount guesses result",
+    "score": "tries attempts numguesses guesscount score guesses result",
     "grid": "grid board emojigrid squares tiles pattern rows evaluations",
     "hard_mode": "hardmode ishardmode hard",
 }
@@ -81,7 +81,7 @@ HEADINGS = POST_NAMES.union(*map(_ROLES.__getitem__, ("sender", "contact", "user
 ENVELOPES = frozenset(
     {"post", "record", "value", "commit", "payload", "tweet", "extendedtweet", "object", "content"}
     | {"body", "message", "text", "chatitem", "standardmessage", "channelidentity"}
-    | {"data", "json", "raw", "rawjson", "event"}
+    | {"data", "envelope", "datamessage", "syncmessage", "sentmessage", "groupinfo"}
 )
 """Keys under which a post keeps some of its own fields."""
 
@@ -118,10 +118,14 @@ def post_fields(value: Any) -> Fields:
             fields |= post_fields(envelope)
     for heading, role in roles:
         cell = _decoded(value[heading])
-        if cell is None or (isinstance(cell, str | float) and str(cell) in _MISSING):
+        if cell is None or (type(cell) in (str, float) and str(cell) in _MISSING):
             fields.setdefault(role, "")
         elif not isinstance(cell, dict) or role not in _TEXT_ROLES:
             fields[role] = cell
+    if "text" not in fields:  # The post may be JSON in a cell of any name.
+        inner = (_decoded(cell) for cell in value.values() if isinstance(cell, str))
+        posts = (post_fields(each) for each in inner if isinstance(each, dict))
+        return next((post for post in posts if post.keys() & {"text", "type"}), {}) | fields
     return fields
 
 

@@ -34,6 +34,7 @@ _ROLES = {
 }
 _LINE_TAGS = frozenset({"br", "div", "hr", "li", "p", "pre", "td", "tr"})
 _SENDER_TAGS = frozenset({"sender", "from", "author", "player"})
+_TAGS_OF_POSTS = ("author", "player", "message")  # These alone make no chat.
 _SMS_SENT, _MMS_FROM = "2", "137"
 # SMS Backup & Restore writes an emoji as its two UTF-16 halves, which no parser accepts.
 _SURROGATE_PAIR = re.compile(
@@ -47,16 +48,16 @@ _MAX_TAG_LENGTH = 2000
 
 def markup_messages(name: str, blocks: Iterable[str]) -> Iterator[Message]:
     for message in _parsed(name, blocks):
-        if message.fields:
+        if "sender" in message.fields:
             yield message
         else:  # Such as a page into which a chat was pasted.
             for part in chat_messages([message.text]):
-                yield message._replace(text=part.text, fields=part.fields)
+                yield message._replace(text=part.text, fields=message.fields | part.fields)
 
 
 def without_tags(text: str) -> str:
     """A post that is written in HTML as plain text, with `>` before what it quotes."""
-    if _HIDES_GAMES.search(text):
+    if ("<" in text or "&" in text) and _HIDES_GAMES.search(text):
         with suppress(InputError):
             parts = _parsed("", [text])
             return "\n".join(indent(part.text, "> " if part.is_quote else "") for part in parts)
@@ -120,9 +121,10 @@ class _Parser(HTMLParser):
         self._depth += 1
         if role := next((_ROLES[name] for name in classes if name in _ROLES), None):
             self._enter(role, tag, attributes.get("title"))
-        if role == "sender":  # A feed of posts has authors too.
+        if role == "sender":
             self._fields["sender_id"] = attributes.get("data-user-id")
-            self._fields |= {} if tag in ("author", "player") else {"chats_only": True}
+        if role in ("sender", "message") and tag not in _TAGS_OF_POSTS:
+            self._fields["chats_only"] = True
         if tag == "tfoot" and "edits" in self._open:  # iMessage's latest version.
             self.end_message(is_old_edit=True)
         if tag in ("sms", "mms", "part", "addr"):

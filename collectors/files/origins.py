@@ -29,6 +29,7 @@ _BANNERS = tuple(
     re.compile(form, re.MULTILINE)
     for form in (
         r"\A=+\nGuild: .*\nChannel: (?:.* / )?(?P<title>.+)",
+        r"\A\W{0,2}\[[^\n\]]+\] (?P<title>[^\n:]+): \W?Messages and calls are end-to-end",
         r"\AConversation: (?P<title>.+?)(?: \((?:group|\+\d+)\))?$",
         r"\A\[LINE\] ?(?:Chat history (?:with|in) )?(?P<title>.+?)(?:と?のトーク履歴|的聊天..)?$",
         r'<div class="page_header">\s*+(?:<[^<>]*+>\s*+){1,4}(?P<title>[^<]+)',

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,30 +10,30 @@ from typing import Any
 from bskywordle.collectors.bluesky.posts import read_post_with_images
 from bskywordle.collectors.files import fields as roles
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.chats import QUOTE_MARK, Message, chat_messages, quoted_fields
+from bskywordle.collectors.files.chats import Message, chat_messages
 from bskywordle.collectors.files.counting import Found, ShareCounter
 from bskywordle.collectors.files.entries import Fault, Header, Record, Row, Subject, field_name
 from bskywordle.collectors.files.fields import Fields
 from bskywordle.collectors.files.json_shapes import unwrapped
 from bskywordle.collectors.files.markup import markup_messages, without_tags
 from bskywordle.collectors.files.origins import message_chat, named_chat
+from bskywordle.collectors.files.quotes import authors, credited
 from bskywordle.collectors.files.reader import content_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import Content, InputFile, contents, open_input
 from bskywordle.errors import NoDataError
 from bskywordle.game.parsing import (
-    GameText,
     find_games,
     find_games_and_grids,
     normalised,
     parse_shares,
 )
-from bskywordle.game.shares import Chat, Grid, Rejection, Share, ShareRecord
+from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
 from bskywordle.progress import warn
 
 _NESTING_ROLES = frozenset({"replies", "parent", "quote", "embed"})
 _CUT_SHORT = (Rejection.NO_GRID, Rejection.BROKEN_GRID, Rejection.SCORE_MISMATCH)
-_ARCHIVE = re.compile("archi[ve]|arkiv", re.IGNORECASE)
+_ARCHIVE = re.compile("rchi[ve]|rkiv|RCHIV")  # In several languages.
 _NEAR_A_GAME = 100
 _LOST_EMOJI = "the tiles were destroyed by a legacy encoding; save the original as UTF-8"
 _NO_TEXT = "no post text; put it in a field or column named `text`"
@@ -139,7 +139,7 @@ class _PostReader:
         is_chat = "chats_only" in fields or self._file_chat.title
         chat = self._file_chat if is_chat else None
         line, position = message.line, 0
-        for game, author, is_quote in _credited(text, find_games_and_grids(text), fields):
+        for game, author, is_quote in credited(text, find_games_and_grids(text), fields):
             line, position = line + text.count("\n", position, game.start), game.start
             place, outcome, is_quote = f"line {line}", game.outcome, is_quote or message.is_quote
             if message.is_old_edit or (is_quote and outcome in _CUT_SHORT):
@@ -173,8 +173,8 @@ class _PostReader:
         if self._is_sheet:
             for name, (cell, _) in roles.cells_with_games(row).items():
                 self._from_post(place, fields | {"sender": name}, cell, self._file_chat, False)
-        elif texts or nested:
-            for post, text, is_quote in [*((fields, text, False) for text in texts), *nested]:
+        elif posts := [(fields, text, False) for text in texts] + nested:
+            for post, text, is_quote in posts:
                 self._from_post(place, post, text, chat, is_quote)
         elif not (chat or fields.keys() & {"profile", "type"}):  # Such as a like or a follow.
             self._from_other_record(place, row)
@@ -208,9 +208,9 @@ class _PostReader:
             return
         if len(shares) > 1:  # These belong to a post with one share.
             fields = fields | {"guesses": None, "share_key": None}
-        authors = _authors(plain, fields, len(shares), chat is not None)
+        players = authors(plain, fields, len(shares), chat is not None)
         found, is_archive = [], bool(_ARCHIVE.search(plain))
-        for index, (share, (author, quoted)) in enumerate(zip(shares, authors, strict=True)):
+        for index, (share, (author, quoted)) in enumerate(zip(shares, players, strict=True)):
             key = (_game_text(text, share) or text, 0) if self._keyed_by_game else (text, index)
             found.append(
                 Found(place, share, fields, author, *key, chat, is_quote or quoted, is_archive)
@@ -251,36 +251,6 @@ def _nested_posts(fields: Fields) -> Iterator[tuple[Fields, str, bool]]:
                 waiting.append((inner, is_quote))
                 if (text := roles.post_text(inner)) is not None:
                     yield inner, text, is_quote
-
-
-def _authors(text: str, fields: Fields, shares: int, in_chat: bool) -> list[tuple[Fields, bool]]:
-    """For each share of a record, what is known of its player, and whether it is quoted."""
-    if fields.get("forwarded_from") or roles.flag(fields.get("is_forward")) is not False:
-        return [({"sender": fields.get("forwarded_from")}, True)] * shares
-    authors = [(fields, False)] * shares
-    if QUOTE_MARK.search(text) or (in_chat and shares > 1):
-        games = (game for game in find_games(text) if isinstance(game.outcome, Share))
-        for index, (_, author, is_quote) in enumerate(_credited(normalised(text), games, fields)):
-            authors[index] = (author if in_chat or is_quote else fields, is_quote)
-    return authors
-
-
-def _credited(
-    text: str, games: Iterable[GameText], fields: Fields
-) -> Iterator[tuple[GameText, Fields, bool]]:
-    """Each game of a message, what is known of its player, and whether it is quoted."""
-    own_grids: dict[int, Grid] = {}
-    for game in games:
-        share = game.outcome
-        if (quoted := quoted_fields(text, game)) is not None:
-            yield game, quoted, True
-        elif (
-            isinstance(share, Share)
-            and own_grids.setdefault(share.puzzle, share.rows) != share.rows
-        ):
-            yield game, {"pasted_by": str(fields.get("sender") or "")}, False  # Someone else's.
-        else:
-            yield game, fields, False
 
 
 def _has_player_columns(row: Row) -> bool:

@@ -20,15 +20,16 @@ _ROLES = frozenset({"sender", "user", "sender_id", "contact", "address", "name",
 _NAME_KEYS = (
     *("systemgivenname systemfamilyname", "profilegivenname profilefamilyname", "handle", "acct"),
     *("screenname", "username", "realname", "name", "displayname", "firstname lastname", "title"),
-    *("did", "e164", "id"),
+    *("did", "e164", "id", "userid"),
 )
 _NOBODY = frozenset(
     {"", "-", "n/a", "unknown", "(unknown)", "anonymous", "[deleted]"}
-    | {"deleted account", "deleted user", "facebook user"}
+    | {"deleted account", "deleted user", "facebook user", "handle.invalid"}
 )
 # WhatsApp's mark for a stranger, Discord's old discriminator, Signal's number, a float's zero.
 _DECORATION = re.compile(r"\A~ ?|#\d{4}\Z| \(\+\d+\)\Z|(?<=\d)\.0\Z")
 _NUMBER_AFTER_NAME = re.compile(r"(?<= \()\+\d+(?=\)\Z)")
+_LASTING_ADDRESS = re.compile(r"did:|[\da-f]{8}-")
 _FEDIVERSE_ACTOR = re.compile(r"\Ahttps://([^/]+)/(?:users/|@)([^/]+)\Z")
 _MAX_NAME_LENGTH = 80
 _MAX_NAMES_REMEMBERED = 100_000
@@ -46,10 +47,15 @@ class Senders:
     def __init__(self) -> None:
         self.listed: dict[str, Sender] = {}
         """Whom or which chat an id stands for, where the file lists them apart."""
-        self._players_by_id: dict[str, str] = {}
+        self._players: dict[str | Sender, str] = {}
         self._first_of_name: dict[str, Sender] = {}
         self._date_order = ""
         self._puzzle = newest_puzzle()
+
+    def start_file(self) -> None:
+        """Ids may mean other people in another file. Slack's, such as U024BE7LH, do not."""
+        self.listed = {key: each for key, each in self.listed.items() if key[:1].isupper()}
+        self._players = {}
 
     def learn(self, fields: Fields, row: Row) -> None:
         """Note an entry in Slack's list of users, or in Signal's of contacts, groups and chats."""
@@ -71,25 +77,25 @@ class Senders:
             return Sender(_OWNER)
         given = fields.get("sender") or fields.get("user")
         own_id, address = _id(given) or _name(fields.get("sender_id")), _name(fields.get("address"))
+        own_id = "" if "e+" in own_id.lower() else own_id  # A spreadsheet has rounded it.
         listed = self.listed and self.listed.get(own_id or _name(fields.get("user")))
         if listed and listed.name:
             return listed
-        # A phone's contact is one person, whichever of their numbers wrote.
-        if contact := _name(fields.get("contact")):
-            return Sender(_name(given) or contact, own_id or None)
-        name = _name(given) or address or _name(fields.get("name")) or own_id
-        return Sender(name, own_id or address or None) if name else None
+        name = _name(given) or _name(fields.get("contact")) or address or _name(fields.get("name"))
+        # Another address may be a group's, or one of a contact's several numbers.
+        own_id = own_id or (address if _LASTING_ADDRESS.match(address) else "")
+        return Sender(name or own_id, own_id or None) if name or own_id else None
 
     def player(self, sender: Sender) -> str:
         """One name for each person: the first that they had. A namesake's gains their id."""
-        if sender.id in self._players_by_id:
-            return self._players_by_id[sender.id]
+        if known := self._players.get(sender.id or sender):
+            return known
         first = self._first_of_name.get(key := name_key(sender.name), sender)
         is_namesake = sender.id and first.id not in (None, sender.id)
         player = f"{sender.name} {sender.id}" if is_namesake else first.name
-        if len(self._first_of_name) + len(self._players_by_id) < _MAX_NAMES_REMEMBERED:
+        if len(self._players) < _MAX_NAMES_REMEMBERED:
             self._first_of_name[key] = Sender(first.name, first.id or sender.id)
-            self._players_by_id |= {sender.id: player} if sender.id else {}
+            self._players[sender.id or sender] = player
         return player
 
     def time(self, fields: Fields, puzzle: int | None) -> datetime | None:
@@ -149,6 +155,8 @@ def _id(value: Any) -> str:
 
 
 def _name(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, dict):
         person = _person(value)
         names = (" ".join(str(person.get(k) or "") for k in keys.split()) for keys in _NAME_KEYS)

@@ -28,7 +28,7 @@ _ZIP, _TAR = rb"PK\x03\x04", rb"(?s).{257}ustar(?:\0|  \0)"
 # An archive's files are read if they have the first of these forms that any of them has.
 _WORTH_READING = (
     r"(?:_chat|[^/]*WhatsApp[^/]*)\.txt",  # Not its attachments.
-    r"(?:account|tweets?(?:-part\d+)?|community-tweet)\.js",  # Twitter, without likes or messages.
+    r"(?:data/account|tweets?(?:-part\d+)?|community-tweet)\.js",  # Twitter, but not its likes.
     r"outbox\.json",  # Mastodon.
     r"(?i:[^/]*\.(?:txt|[ct]sv|(?:nd)?jsonl?|html?|xml|parquet|car|sqlite3?|(?<!thumbs\.)db))",
 )

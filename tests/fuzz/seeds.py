@@ -6,6 +6,7 @@ import json
 import lzma
 
 from tests import samples
+from tests.collectors.files import test_archives as archives
 from tests.exports import EXPORTS
 
 _BLUESKY = {
@@ -18,7 +19,11 @@ _BLUESKY = {
 }
 _EXPORTED = {"text": samples.TEXTS[1], "share_key": "ab.1", "account_token": "cd", "source": "file"}
 _LINES = samples.json_lines([*samples.POSTS, _BLUESKY, _EXPORTED]).encode()
-_CHATS = ("signal", "imessage text", "discord html", "telegram html", "mms backup", "discord json")
+_CHATS = (
+    *("signal", "imessage text", "discord html", "telegram html", "mms backup", "discord json"),
+    *("line", "discord copy", "signal desktop", "teams", "whatsapp chat exporter"),
+)
+_SPLIT = {"name": "Ada", "number": 1574, "score": 2, "board": ["🟨⬛⬛⬛⬛", "🟩🟩🟩🟩🟩"]}
 
 SEEDS = {
     "post": [form["text"].encode() for form in samples.SHARE_FORMS],
@@ -33,6 +38,10 @@ SEEDS = {
         *(EXPORTS[name].encode() for name in _CHATS),
         EXPORTS["slack zip"],
         json.dumps({"thread": {"post": _BLUESKY["post"], "replies": [_BLUESKY]}}).encode(),
+        samples.table([_SPLIT, _SPLIT | {"name": json.dumps(_BLUESKY)}]).encode(),
+        json.dumps({"player": "Bo", "games": [_SPLIT]}, ensure_ascii=False).encode(),
+        archives.tarred(archives.MASTODON, "w"),
+        archives.database(archives.SOLVER),
         gzip.compress(_LINES, mtime=0),
         bz2.compress(_LINES),
         lzma.compress(_LINES),
@@ -42,6 +51,7 @@ SEEDS = {
         samples.ANSWERS.encode(),
         b"Date;Word;Alt answer\n11/10/2025;PLUMB;crane\n13 Oct 2025;query;\n45941;plumb;\n",
         b"#,Tries,Wort\n1575,3,plumb\n1577,4,query\n",
+        b"word,is_solution,wordle_id\nplump,0,1575\nplumb,1,1575\n",
         b"1575 plumb\n23/11/22 - query\n",
         b'{"1575": "plumb", "2025-10-13": "query"}',
         b'[{"days_since_launch": 1575, "print_date": "2025-10-11", "solution": "plumb"}]',

@@ -129,7 +129,8 @@ def test_a_player_counts_once_for_a_puzzle(read, report, write, field):
         *("{who}\n  8:{m} PM", "{who}  [8:{m} PM]", "{who}\n:palm_tree:  8:{m} PM"),
         *("{who} — Today at 8:{m} PM", "{who} — gestern um 20:{m} Uhr", "{who} — 20:{m}"),
         *("{who}\n[WRDL]\n — 8:{m} PM", "{who} [WRDL],  — 8:{m} PM", "{who}\nOP\n — 8:{m} PM"),
-        *("{who}\nRole icon, Admin — 8:{m} PM", "{who} — 8:{m} PM\nThe Mini — 1:32"),
+        *("{who}\nRole icon, Admin — 8:{m} PM", "{who} — 20:{m}\nThe Mini — 1:32"),
+        "{who} — 8:{m} PM\nCryptic — 11:32",
         "11/10/2025, 20:{m} - {who}: Today\nCryptic — 11:32\nJigsaw  4:10",
     ],
 )
@@ -222,13 +223,35 @@ def test_a_date_without_a_year_may_be_in_the_next_one(read):
         written("{who}: {text}\n").replace("Phew\n", ""),
         written("{who} (20:{m}) says\n{text}\n").replace("Phew\n", ""),
         json.dumps([{"ID": n, "Contents": t, "Attachments": ""} for n, t in enumerate(BOTH)]),
+        written("<div class=message><b>{who}</b><p>{text}</p></div>", with_breaks),
+        written("<div><div>{who}</div><div><p>{text}</p></div><i>8:{m} PM</i></div>", with_breaks),
     ],
-    ids=["names", "names and times", "records"],
+    ids=["names", "names and times", "records", "a page of messages", "a page with times"],
 )
 def test_a_chat_without_senders_says_so_and_is_not_public(read, report, content):
     assert {(record.sender, record.chat is None) for record in read(content)} == {(None, False)}
     [warning] = report.warnings()
     assert "no sender" in warning
+
+
+@pytest.mark.parametrize("post", ["2025-10-11 20:{m}:00,{text}\n", "@{who} · 20:{m}\n{text}\n"])
+def test_posts_with_times_are_public(read, report, post):
+    records = read(written(post).replace("Phew\n", "").replace("try wordle.at", OTHER))
+    assert ({record.chat for record in records}, report.problems) == ({None}, [])
+
+
+@pytest.mark.parametrize("shared", [{"user_id": "1.48E+18"}, {"address": "+1~+2"}])
+def test_what_two_senders_share_is_no_id(read, shared):
+    rows = [{"sender": name, "text": GRID} | shared for name in (ADA, BEN)]
+    assert players(read(table(rows))) == [ADA, BEN]
+
+
+def test_an_id_may_be_another_persons_in_another_file(tmp_path, report):
+    for name in ("Ada", "Ben"):
+        (tmp_path / name).write_text(
+            json_lines([{"name": name, "user_id": 1, "text": GRID}]), "utf-8"
+        )
+    assert players(read_files([tmp_path / "Ada", tmp_path / "Ben"], report)) == ["Ada", "Ben"]
 
 
 def test_one_line_like_a_heading_makes_no_chat_of_many_posts(read, report):
@@ -324,6 +347,7 @@ for name, fields in {
 for form in (
     *("Gefällt „{}“", "Gillade ”{}”", "A aimé « {} »", 'Le gustó "{}"', "Vond ‘{}’ leuk"),
     *("「{}」に「いいね」と応答", "Synes godt om »{}«", "\n{{Forwarded Message}}\n{}"),
+    '"{}" mesajını beğendi',
 ):
     QUOTES[form] = (signal(ADA, GRID), signal(BEN, form.format(GRID)), None)
 

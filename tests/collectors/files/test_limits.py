@@ -42,7 +42,7 @@ def test_nesting(read, report, depth, shares):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("[" * 210_000, "nested too deeply"),
+        ("[" * 1100 + " " * 210_000, "nested too deeply"),
         (f'["{LONG}"]', "a value of over 500,000"),
         (f"<p class='{'a ' * 500_000}'>", "a tag of over 500,000"),
         ("id,text\n" + '"a\n",' * 200_000, "has over 500,000"),

@@ -99,7 +99,7 @@ def test_other_layouts_give_the_same_records(read, report, content):
         json.dumps(TEXTS),
         json.dumps([{"text": [text, {"type": "hashtag", "text": " #win"}]} for text in TEXTS]),
         json.dumps({"messages": [{"content": t.encode().decode("latin-1")} for t in TEXTS]}),
-        table([{"who": "Ann", "what": text} for text in TEXTS]),
+        table([{"where": "Oslo", "what": text} for text in TEXTS]),
         table(POSTS).partition("\n")[2],
         "text\n" + "\n".join(TEXTS),
         "\n".join([TEXTS[0], "Share", *(text.replace("\n", " ") for text in TEXTS[1:])]),
