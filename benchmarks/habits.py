@@ -1,10 +1,11 @@
-"""What habits give on real players, on held-out puzzles: `python -m benchmarks.habits`.
+"""What habits give on real players, on held-out puzzles: `python -m benchmarks.habits [PART]...`.
 
 Reddit's crowds of regulars are among the shipped measurements.
 """
 
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +13,13 @@ import numpy as np
 from benchmarks.corpus import corpus
 from benchmarks.measure import report
 from benchmarks.rebuild.corpus import LEAGUES, is_held_out
-from bskywordle import Share, decode, learn_habits, simulate_crowd
+from bskywordle import Habit, Share, decode, learn_habits, simulate_crowd
 from bskywordle.game.answers import words_of
 from bskywordle.game.words import original_answers
+from bskywordle.models.habits.learning import opener_certainty
 
 _DAYS_KNOWN = 90
+_REGULARS_KNOWN = 50
 
 
 def _days(leagues: bool) -> list[tuple[list[Share], list[Share]]]:
@@ -87,6 +90,40 @@ def _named_openers() -> None:
     report(name, round(100 * np.mean(right), 1), 95, "%", at_least=True)
 
 
+def _grids_to_be_sure(shares: Sequence[Share], habits: Mapping[str, Habit]) -> tuple[int, bool]:
+    """The fewest first shares that put some word at 99%, and whether it is the answer."""
+    answers = words_of(corpus().answers)
+    for size in range(1, len(shares) + 1):
+        result = decode(shares[:size], past_answers=answers, habits=habits)
+        if result.probability >= 0.99:
+            break
+    return size, corpus().answers[result.puzzle].accepts(result.answer)
+
+
+def _best_known_first() -> None:
+    """Of 50 regulars drawn at random on each day, read those with the surest opener first."""
+    answers, found = words_of(corpus().answers), {"surest": [], "random": []}
+    for puzzle in corpus().regulars(is_held_out, lambda _: True):
+        for shares in puzzle.crowds(_REGULARS_KNOWN, 1, seed=0):
+            players = {share.player for share in shares}
+            games = (r.share for r in corpus().records["players-reddit"])
+            earlier = [s for s in games if s.player in players and s.puzzle < puzzle.number]
+            certainty = opener_certainty(earlier, answers, puzzle.number)
+            learnt = learn_habits(earlier, answers)
+            habits = {name: h.for_puzzle(puzzle.number, h.model) for name, h in learnt.items()}
+            surest = sorted(shares, key=lambda share: -certainty[share.player])
+            found["surest"].append(_grids_to_be_sure(surest, habits))
+            found["random"].append(_grids_to_be_sure(shares, habits))
+    for order, days in found.items():
+        sizes, right = np.transpose(days)
+        print(
+            f"{order} first, {len(days)} days: a median of {np.median(sizes):g} grids, a mean of "
+            f"{sizes.mean():.1f}, {np.mean(sizes <= 3):.0%} by the third; right on {right.sum()}"
+        )
+    median = np.median([size for size, _ in found["surest"]])
+    report("grids to be 99% sure, the best-known regulars first, median", median, 3, "")
+
+
 def _time_a_year() -> None:
     answers = dict(enumerate(original_answers()[::6][:365], 1200))
     shares = [
@@ -101,9 +138,15 @@ def _time_a_year() -> None:
     )
 
 
+_PARTS = {
+    "time": _time_a_year,
+    "openers": _named_openers,
+    "order": _best_known_first,
+    "chats": lambda: _compare("casual chats", _days(leagues=False)),
+    "leagues": lambda: _compare("leagues", _days(leagues=True)[::3]),
+    "changed": lambda: _compare("a regular who has just changed opener", _changed_openers()),
+}
+
 if __name__ == "__main__":
-    _time_a_year()
-    _named_openers()
-    _compare("casual chats", _days(leagues=False))
-    _compare("leagues", _days(leagues=True)[::3])
-    _compare("a regular who has just changed opener, among strangers", _changed_openers())
+    for part in sys.argv[1:] or _PARTS:
+        _PARTS[part]()

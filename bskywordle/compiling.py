@@ -1,6 +1,6 @@
 """Compiling hot loops with numba. The only place that uses its private names.
 
-They buy measured speed (docs/benchmarks.md), and are why pyproject.toml caps numba's version.
+They buy measured speed (docs/contributing.md), and are why pyproject.toml caps numba's version.
 """
 
 import zlib

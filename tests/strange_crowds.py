@@ -54,11 +54,21 @@ def bots(answer, size, rng):
     return games(allowed_words(), answer, size, rng, taste=0, careless=0)
 
 
-def random_grids(size, rng):
+def random_grids(size, rng, colours=(1 / 3, 1 / 3, 1 / 3), greener=0.0):
+    """Rows of independent tiles: grey, yellow or green by `colours`, or by each column's own.
+
+    With `greener`, each row has so much more green than the one above it.
+    """
     rows = [row for row in PATTERNS if can_happen(row) and row != WIN]
-    return [
-        Share(PUZZLE, (*map(str, rng.choice(rows, rng.integers(2, 6))), WIN)) for _ in range(size)
-    ]
+    tiles = np.array([list(map(int, row)) for row in rows])
+
+    def grid():
+        for turn in range(rng.integers(2, MAX_GUESSES + 1)):
+            odds = np.broadcast_to(colours, (5, 3)) + np.array([0, 0, greener * turn])
+            chances = odds[np.arange(5), tiles].prod(axis=1)
+            yield str(rng.choice(rows, p=chances / chances.sum()))
+
+    return [Share(PUZZLE, (*grid(), WIN)[:MAX_GUESSES]) for _ in range(size)]
 
 
 def drawings(size, rng):
