@@ -52,10 +52,20 @@ def _one_opener(size: int) -> Case:
     return lambda _, rng: (made.one_opener(answer := _word(rng), _word(rng), size, rng), answer)
 
 
+def _random(size: int) -> Case:
+    def case(number: int, rng: np.random.Generator) -> tuple[list[Share], None]:
+        mixes = [(0.5, 0.3, 0.2), (0.7, 0.2, 0.1), (0.6, 0.1, 0.3), (1, 1, 1), (0.3, 0.6, 0.1)]
+        kinds = [(mix, 0) for mix in (*mixes, rng.dirichlet((6, 3, 3), 5))]
+        kinds += [((0.65, 0.25, 0.1), 0.2), ((0.5, 0.3, 0.2), 0.1)]
+        return made.random_grids(size, rng, *kinds[number % len(kinds)]), None
+
+    return case
+
+
 _CASES: dict[str, tuple[int, Case]] = {
     "50 of a clone": (42, lambda n, rng: (made.clone(("de", "es", "it")[n % 3], 50, rng), None)),
     "10 or 50 drawn": (14, lambda n, rng: (made.drawings((10, 50)[n % 2], rng), None)),
-    "10 or 50 random": (14, lambda n, rng: (made.random_grids((10, 50)[n % 2], rng), None)),
+    **{f"{size} random": (40, _random(size)) for size in (3, 5, 10, 50)},
     "5 on one opener": (30, _one_opener(5)),
     "15 on one opener": (30, _one_opener(15)),
     "60 on one opener": (60, _one_opener(60)),
@@ -75,10 +85,10 @@ def _measure(name: str, crowds: int, case: Case) -> None:
         result = decode(shares)
         right, chance = result.answer == answer, result.probability or 0
         wrong = [not right and chance >= sure for sure in (0.9, 0.99)]
-        rows.append(
-            [right, chance >= 0.99, *wrong, result.misfit_leads, bool(result.second_answer)]
-        )
-    text = "right {}, given 99% {}, wrong at 90% {}, wrong at 99% {}, misfit {}, second answer {}"
+        findings = result.misfit_cause == "not_played", bool(result.second_answer)
+        rows.append([right, chance >= 0.99, *wrong, result.misfit_leads, *findings])
+    text = "right {}, given 99% {}, wrong at 90% {}, wrong at 99% {}, misfit {} (not played {}), "
+    text += "second answer {}"
     print(f"{name}, {crowds} crowds:", text.format(*np.sum(rows, axis=0)), flush=True)
 
 

@@ -1,19 +1,25 @@
 """Bayesian model comparison: does any allowed word explain the crowd?
 
 Two other hypotheses compete with the words. The grids may be games of an unknown word, whose
-pattern frequencies vary as those of English words do. Or nearly all of them may be drawings.
+pattern frequencies vary as those of English words do. Or nobody played them: they are drawings, or
+rows of random tiles.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats
-from bskywordle.game.patterns import PATTERN_COUNT
+from bskywordle.features.crowd import Crowd
+from bskywordle.game.patterns import MAX_GUESSES, PATTERN_COUNT, PATTERNS, WIN_CODE, can_happen
 from bskywordle.game.words import is_original
+from bskywordle.models.player.bitsets import TILES
 from bskywordle.models.posterior.halving import Evidence
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import (
@@ -34,8 +40,9 @@ _LOG_TWO_ANSWERS = -2.0  # Against one answer, beyond the second word's own prio
 _LOG_PLAIN_PLAYERS = -3.5
 # The words were searched with the usual players in mind, which can miss the answer of plain ones.
 _LOG_MISSED_WITH_PLAIN_PLAYERS = np.log(0.1)
-_LOG_ALL_DRAWN_PRIOR = np.log(0.002)
+_LOG_NOT_PLAYED_PRIOR = np.log(0.002)  # Of drawings, and again of random tiles.
 _ALL_DRAWN_FRACTION = np.array([0.95])
+_COLOUR_STEPS, _MIN_COLOUR = 16, 0.3  # The tiles' frequencies are summed over a lattice this fine.
 # The unknown word has only the screen's model of play, which is this much worse, in nats.
 _ALLOWANCE_PER_GRID = 0.5
 _UNKNOWN_WORD_INTERCEPT = -10.0
@@ -106,7 +113,7 @@ def _log_odds(
     others = np.array(
         [
             _UNKNOWN_WORD_INTERCEPT + _TEMPERING * unknown,
-            _LOG_ALL_DRAWN_PRIOR + _all_drawn(likelihood),
+            _LOG_NOT_PLAYED_PRIOR + _not_played(likelihood),
         ]
     )
     powers, words = np.array([[_TEMPERING], [1.0]]), np.full(2, -np.inf)
@@ -138,11 +145,37 @@ def _with_plain_players(likelihood: Likelihood) -> Likelihood:
     return replace(likelihood, policies=policies)
 
 
-def _all_drawn(likelihood: Likelihood) -> float:
-    """The log likelihood ratio of drawings alone to outliers of the usual kinds."""
-    ratios = likelihood.stray[:, -1] / drawing_chances(likelihood.crowd)
+def _not_played(likelihood: Likelihood) -> float:
+    """The log likelihood ratio of drawings alone, or random tiles, to the usual outliers."""
+    drawn = drawing_chances(likelihood.crowd)
+    ratios = likelihood.stray[:, -1] / drawn
     usual = np.logaddexp.reduce(log_mixtures(ratios, DRAWN_FRACTIONS) + LOG_DRAWN_PRIORS)
-    return float(log_mixtures(ratios, _ALL_DRAWN_FRACTION)[0] - usual)
+    at_random = log_chance_of_random_tiles(likelihood.crowd) - np.log(drawn).sum()
+    return float(np.logaddexp(log_mixtures(ratios, _ALL_DRAWN_FRACTION)[0], at_random) - usual)
+
+
+def log_chance_of_random_tiles(crowd: Crowd) -> float:
+    """The crowd's marginal likelihood if no row bears on another.
+
+    Tiles are independent, with any frequencies of the colours. So are the grids' lengths, which
+    makes theirs a Dirichlet-multinomial distribution.
+    """
+    coloured = crowd.rows < WIN_CODE
+    by_mix = _random_row_logs()[:, crowd.rows[coloured]].sum(axis=1)
+    counts = np.bincount(coloured.sum(axis=1), minlength=MAX_GUESSES + 1)
+    lengths = sum(map(math.lgamma, [*(counts + 1), len(counts)])) - math.lgamma((counts + 1).sum())
+    return float(np.logaddexp.reduce(by_mix) - math.log(len(by_mix)) + lengths)
+
+
+@cache
+def _random_row_logs() -> Floats:
+    """[mix of colours, pattern]: its log chance among the rows that a share can have unwon."""
+    mixes = [
+        mix for mix in product(range(_COLOUR_STEPS + 1), repeat=3) if sum(mix) == _COLOUR_STEPS
+    ]
+    chances = (np.array(mixes) + _MIN_COLOUR)[:, TILES[:WIN_CODE]].prod(axis=-1)
+    allowed = [can_happen(pattern) for pattern in PATTERNS[:WIN_CODE]]
+    return np.asarray(np.log(chances / chances[:, allowed].sum(axis=1, keepdims=True)))
 
 
 def _unknown_word(likelihood: Likelihood, agreed: NDArray[np.bool_]) -> float:

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from bskywordle import Share, decode, guesses_behind_grid, separating_patterns, simulate_crowd
+from bskywordle.features.crowd import gather
+from bskywordle.game.patterns import PATTERNS, WIN, can_happen
 from bskywordle.game.rules import feedback
 from bskywordle.models.posterior import shared_opener
+from bskywordle.models.posterior.misfit import log_chance_of_random_tiles
 from tests import strange_crowds
 from tests.strange_crowds import PUZZLE
 
@@ -27,10 +30,21 @@ def test_a_clone_in_another_language_fits_no_word(language, rng):
     assert result.features["probability"].sum() == pytest.approx(1 - result.misfit)
 
 
-@pytest.mark.parametrize("grids", [strange_crowds.drawings, strange_crowds.random_grids])
-def test_grids_that_nobody_played_fit_no_word(grids, rng):
-    result = decode(grids(10, rng))
+def test_drawings_fit_no_word(rng):
+    result = decode(strange_crowds.drawings(10, rng))
     assert (result.misfit_leads, result.misfit_cause) == (True, "not_played")
+
+
+@pytest.mark.parametrize("colours", [(0.5, 0.3, 0.2), (0.7, 0.2, 0.1), (1, 1, 1)])
+def test_random_tiles_are_no_game_whatever_their_colours(colours, rng):
+    result = decode(strange_crowds.random_grids(30, rng, colours), effort=0.2)
+    assert (result.misfit > 0.99, result.misfit_cause) == (True, "not_played")
+
+
+def test_the_chances_of_every_random_grid_of_one_length_sum_to_that_of_the_length():
+    grids = [(row, WIN) for row in PATTERNS if can_happen(row) and row != WIN]
+    logs = [log_chance_of_random_tiles(gather([Share(PUZZLE, grid)])) for grid in grids]
+    assert np.exp(logs).sum() == pytest.approx(1 / 7)
 
 
 def test_drawings_among_games_are_set_aside(rng):
