@@ -16,6 +16,7 @@ from bskywordle import simulate_crowd
 from tests.chats import family_chat
 from tests.docs.cli_reference import PAGE, commands, reference
 from tests.samples import ANSWERS, CHAT, POSTS, json_lines, table
+from tests.workbench.stores import original_database
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,7 +24,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # arguments are only checked.
 NOT_RUN = re.compile(
     r"(solve|collect|prune|answers sync)(?!.*--offline)|dashboard|train|backtest(?!.*--from)"
-    r"|announce|models (rebuild|compare)|.*--crowd today|publish.*--demo"
+    r"|announce|doctor|models compare|.*--crowd today|publish.*--demo"
 )
 
 
@@ -53,6 +54,7 @@ def files(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text, "utf-8")
     with zipfile.ZipFile(tmp_path / "WhatsApp Chat.zip", "w") as archive:
         archive.writestr("_chat.txt", family_chat())
+    original_database(tmp_path / "wordle.db", {1500: ("flown", 5)})
     monkeypatch.chdir(tmp_path)
 
 
@@ -84,8 +86,9 @@ def test_the_examples_in_help_have_real_flags():
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
-def test_the_python_examples_run(page):
-    subprocess.run([sys.executable], input="\n".join(blocks(page, "python")).encode(), check=True)
+def test_the_python_examples_run(page, tmp_path):
+    program = "\n".join(blocks(page, "python")).encode()
+    subprocess.run([sys.executable], input=program, cwd=tmp_path, check=True)
 
 
 def test_the_readme_shows_what_the_demo_prints(cli):
@@ -97,7 +100,7 @@ def test_the_readme_shows_what_the_demo_prints(cli):
 
 
 def test_the_api_page_names_every_key_of_a_solve(cli):
-    page = (ROOT / "docs/api.md").read_text("utf-8")
+    page = (ROOT / "docs/python.md").read_text("utf-8")
     assert [key for key in json.loads(cli("demo", "--json").stdout) if f"`{key}`" not in page] == []
 
 

@@ -22,7 +22,6 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="need
 
 DOCS = Path(__file__).parents[2] / "docs"
 SCRIPTS = sysconfig.get_path("scripts")
-SITE = "https://example.com/wordle"
 ANSWER = "plumb"
 
 

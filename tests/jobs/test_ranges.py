@@ -5,6 +5,7 @@ import pytest
 
 from bskywordle.store.bookmarks import save_bookmark
 from bskywordle.store.solves import record_solves
+from tests.jobs.solve.crowds import pasted, played
 from tests.scripted.posts import noon, posted, shares
 from tests.scripted.web import error
 from tests.store.made_up import add_solve
@@ -131,3 +132,12 @@ def test_an_answer_service_that_is_down_is_left_alone(run_range, nyt):
     nyt.word = error(503)
     assert [result["correct"] for result in run_range()["results"]] == [None] * 5
     assert nyt.asked == [1570] * 3
+
+
+def test_stored_days_that_are_decoded_ahead_give_what_each_gives_alone(cli):
+    days = {1570: "plumb", 1571: "crane", 1572: "fjord", 1574: "tower"}
+    cli("import", "-", stdin="\n\n".join(pasted(played(n, word, 12)) for n, word in days.items()))
+    together = json.loads(cli("solve", "1570-1574", "--offline", "--json").stdout)
+    alone = json.loads(cli("solve", 1572, "--offline", "--json").stdout)
+    assert ([row["puzzle"] for row in together["results"]], together["empty"]) == ([*days], [1573])
+    assert together["results"][2]["candidates"] == alone["candidates"]

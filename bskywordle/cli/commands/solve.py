@@ -193,5 +193,5 @@ def _run(
         warn(f"A result is under --min-probability {plan.min_probability:g}. It is stored anyway.")
         code = code or ExitCode.UNSURE
     if warnings is not None:
-        view.show_concerns(job.solves, checked_late, warnings, None)
+        view.show_concerns(job.solves, checked_late, warnings)
     return code

@@ -152,9 +152,10 @@ def solve_day(
     decoding: Decoding,
     replace_record: bool = False,
     patience: timedelta = timedelta(),
+    decoded: Decoded | None = None,
 ) -> Outcome:
-    """Decode one crowd and store the result. It is checked if the store knows the answer."""
-    decoded = decode_day(store, day, decoding)
+    """Decode one crowd, unless that is done, and store the result."""
+    decoded = decoded or decode_day(store, day, decoding)
     solve, details = summarise(decoded.result, day.rejected, day.simulated)
     until = provisional_until(solve, patience, day.cut_short)
     solve = replace(solve, group=day.group, provisional_until=until)

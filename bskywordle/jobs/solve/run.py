@@ -1,6 +1,7 @@
 """The solve job from end to end: collect, decode, store, and only then check."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -13,13 +14,13 @@ from bskywordle.jobs.collect.run import Collector
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
 from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puzzles
-from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, solve_day
+from bskywordle.jobs.solve.crowd import Day, Decoded, Decoding, Outcome, decode_day, solve_day
 from bskywordle.jobs.solve.early_stop import EarlyStop
 from bskywordle.jobs.solve.from_files import FileCrowds
 from bskywordle.jobs.solve.report import outcome_report
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, warn
-from bskywordle.store import Store
+from bskywordle.store import Store, open_store
 from bskywordle.store.answers import answers_before
 from bskywordle.store.shares import (
     add_shares,
@@ -31,7 +32,6 @@ from bskywordle.store.shares import (
 from bskywordle.store.solves import (
     Solve,
     current_solve,
-    load_details,
     make_final,
     record_solve,
     solved_puzzles,
@@ -39,6 +39,7 @@ from bskywordle.store.solves import (
 
 _MAX_COLLECTED_DAYS_PER_CATCH_UP = 30
 _DAYS_OF_HABITS = 30
+_DAYS_AHEAD = 2
 _PATIENCE = timedelta(days=7)
 """How long a provisional solve waits for a source that reaches any day."""
 
@@ -76,13 +77,19 @@ def solver(store: Store, plan: Plan) -> Iterator["Solver"]:
         plan = replace(plan, files=files, group=files.group)
     elif not collects:
         plan = replace(plan, group=chosen_group(store, plan.group))
-    with Collector(store, plan.source, plan.budget) if collects else nullcontext() as collector:
-        yield Solver(store, plan, collector)
+    with (
+        Collector(store, plan.source, plan.budget) if collects else nullcontext() as collector,
+        ThreadPoolExecutor(_DAYS_AHEAD) as threads,
+    ):
+        yield Solver(store, plan, collector, threads)
 
 
 class Solver:
-    def __init__(self, store: Store, plan: Plan, collector: Collector | None) -> None:
-        self._store, self._plan, self._collector = store, plan, collector
+    def __init__(
+        self, store: Store, plan: Plan, collector: Collector | None, threads: ThreadPoolExecutor
+    ) -> None:
+        self._store, self._plan, self._collector, self._threads = store, plan, collector, threads
+        self._ahead: dict[int, Future[tuple[Day, Decoded]]] = {}
         self._checker = None if plan.offline else Checker(store)
         self.solves: list[Solve] = []
         """Those of this run."""
@@ -152,7 +159,9 @@ class Solver:
         return solve is not None and not self._plan.falls_short(solve.probability)
 
     def _solve_and_report(self, puzzle: int) -> Report | None:
-        day = self._gather(puzzle)
+        self._decode_ahead(puzzle)
+        ahead = self._ahead.pop(puzzle, None)
+        day, decoded = ahead.result() if ahead else (self._gather(puzzle), None)
         if puzzle in self.unfinished or self._plan.skip_solved:
             solve = current_solve(self._store, puzzle, day.simulated, day.group)
             closed = not (is_live(puzzle) or day.cut_short)
@@ -160,16 +169,29 @@ class Solver:
                 make_final(self._store, solve)
                 notify(f"Puzzle {puzzle} got no more grids, so its solve is final as it stands.")
                 return None
-        return outcome_report(self._solve(day), self._plan.spoilers)
+        return outcome_report(self._solve(day, decoded), self._plan.spoilers)
 
-    def _solve(self, day: Day) -> Outcome:
-        plan, puzzle = self._plan, day.shares[0].puzzle
-        outcome = solve_day(self._store, day, plan.decoding, plan.replace, self._patience(day))
+    def _decode_ahead(self, puzzle: int) -> None:
+        """Start on the next stored days. Offline, no solve changes what a later one knows."""
+        plan = self._plan
+        if not plan.offline or plan.files is not None or plan.group or not self.solves:
+            return  # The first decode builds the tables, and a chat's days share their inferences.
+
+        def decoded(later: int) -> tuple[Day, Decoded]:
+            with open_store() as store:
+                day = _stored_day(store, later, None)
+                return day, decode_day(store, day, plan.decoding)
+
+        for later in self._to_solve.intersection(range(puzzle, puzzle + _DAYS_AHEAD + 1)):
+            self._ahead[later] = self._ahead.get(later) or self._threads.submit(decoded, later)
+
+    def _solve(self, day: Day, decoded: Decoded | None = None) -> Outcome:
+        plan, puzzle, patience = self._plan, day.shares[0].puzzle, self._patience(day)
+        outcome = solve_day(self._store, day, plan.decoding, plan.replace, patience, decoded)
         if day.outage and outcome.solve.provisional:
             self.outages[puzzle] = day.outage
         if self._checker:
-            solve = self._checker.check(outcome.solve)
-            outcome = replace(outcome, solve=solve, details=load_details(self._store, solve))
+            outcome = replace(outcome, solve=self._checker.check(outcome.solve))
         self.solves.append(outcome.solve)
         return outcome
 
@@ -184,7 +206,9 @@ class Solver:
     def _gather(self, puzzle: int) -> Day:
         if self._plan.files is not None:
             return self._from_files(self._plan.files, puzzle)
-        return self._collected(self._collector, puzzle) if self._collector else self._stored(puzzle)
+        if self._collector:
+            return self._collected(self._collector, puzzle)
+        return _stored_day(self._store, puzzle, self._plan.group)
 
     def _from_files(self, files: FileCrowds, puzzle: int) -> Day:
         try:
@@ -192,20 +216,6 @@ class Solver:
         except NoDataError as error:
             raise EmptyDayError(str(error)) from None
         return files.day(puzzle)
-
-    def _stored(self, puzzle: int) -> Day:
-        group = self._plan.group
-        shares, simulated = stored_crowd(self._store, puzzle, group)
-        if shares:
-            return Day(shares, simulated=simulated, group=group)
-        if group:
-            raise EmptyDayError(
-                f"The chat {group} has no shares of puzzle {puzzle}. Import a newer export of it."
-            )
-        raise EmptyDayError(
-            f"The store has no public shares of puzzle {puzzle}. Leave out --offline to collect "
-            "some, name a chat with --group, or use --from FILE."
-        )
 
     def _collected(self, collector: Collector, puzzle: int) -> Day:
         store, plan = self._store, self._plan
@@ -230,3 +240,17 @@ class Solver:
         days = set(range(puzzle - _DAYS_OF_HABITS, puzzle)).difference(self._to_solve)
         days.difference_update(answers_before(self._store, puzzle))
         return [day for day in sorted(days, reverse=True) if real_crowd_size(self._store, day)]
+
+
+def _stored_day(store: Store, puzzle: int, group: str | None) -> Day:
+    shares, simulated = stored_crowd(store, puzzle, group)
+    if shares:
+        return Day(shares, simulated=simulated, group=group)
+    if group:
+        raise EmptyDayError(
+            f"The chat {group} has no shares of puzzle {puzzle}. Import a newer export of it."
+        )
+    raise EmptyDayError(
+        f"The store has no public shares of puzzle {puzzle}. Leave out --offline to collect "
+        "some, name a chat with --group, or use --from FILE."
+    )
