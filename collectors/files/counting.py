@@ -21,7 +21,7 @@ _WORDS = re.compile("[a-z]{5}(?: [a-z]{5})*")
 _ROW_NUMBER = re.compile(r"\d{1,6}")
 _60_BITS = (1 << 60) - 1  # Python keeps such a number in 32 bytes, and a longer one in 48.
 _SHARES_PER_BATCH = 20_000
-_MAX_DAYS_EARLY, _MAX_DAYS_LATE = 2, 7
+_MAX_DAYS_FROM_DATE = 7
 
 
 class Found(NamedTuple):
@@ -218,9 +218,9 @@ def _misdated(record: ShareRecord) -> str | None:
     if record.posted_at is None:
         return None
     delay = puzzle_on(record.posted_at.date()) - record.share.puzzle
-    if delay > _MAX_DAYS_LATE:
+    if delay > _MAX_DAYS_FROM_DATE:
         return None if record.is_archive else "late"
-    return "early" if delay < -_MAX_DAYS_EARLY else ""
+    return "early" if delay < -_MAX_DAYS_FROM_DATE else ""
 
 
 def _plain(text: str) -> str:

@@ -108,7 +108,8 @@ class _Parser(HTMLParser):
         """In XML, the element around a sender's is a message, whatever it is called."""
         self._open: dict[str, tuple[str, int, int, str | None]] = {}
         """For each role: the element's tag, its depth, where its text starts, and its title."""
-        self._contacts: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+        """By id or phone number."""
         self._mms: dict[str, Any] = {}
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -207,7 +208,9 @@ class _Parser(HTMLParser):
             self.end_message()
             self._fields = self._outside_quote
         elif role == "sender":  # Discord's title is the user name, as in its other formats.
-            self._fields["sender"] = title or text.strip().partition(" via @")[0]
+            name = self._fields["sender"] = title or text.strip().partition(" via @")[0]
+            if self._names.setdefault(self._fields.get("sender_id") or "", name) != name:
+                self._fields["sender_id"] = None  # A bridge posts for many people under one id.
         elif role == "time" and not has_tiles(text):
             del self._text[start:]  # Telegram puts a forwarded message's date inside the name.
             if time := next(filter(possible_times, [title or "", text]), None):
@@ -219,9 +222,9 @@ class _Parser(HTMLParser):
         self.unparsed = 0
         if tag in ("sms", "mms"):
             if contact not in ("", "(Unknown)") and "~" not in address:
-                self._contacts[address] = contact
+                self._names[address] = contact
             sent = attributes.get("type" if tag == "sms" else "msg_box") == _SMS_SENT
-            sender = None if "~" in address else self._contacts.get(address, address)
+            sender = None if "~" in address else self._names.get(address, address)
             fields = {"sender": sender, "from_me": sent, "time": attributes.get("date")}
             fields["chats_only"] = True
             if tag == "sms":
@@ -231,4 +234,4 @@ class _Parser(HTMLParser):
         elif self._mms and attributes.get("ct") == "text/plain":
             self._mms |= {"text": attributes.get("text", ""), "markup": markup}
         elif self._mms and attributes.get("type") == _MMS_FROM:
-            self._mms["sender"] = self._contacts.get(address, address)
+            self._mms["sender"] = self._names.get(address, address)

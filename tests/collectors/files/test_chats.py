@@ -188,7 +188,7 @@ def test_one_grid_in_two_chats_counts_in_both(read):
 @pytest.mark.parametrize(
     ("puzzle", "remark", "is_kept"),
     [
-        *((1576, "", True), (1571, "", True), (1600, "", False), (1550, "", False)),
+        *((1578, "", True), (1571, "", True), (1600, "", False), (1550, "", False)),
         *((1550, "Archive September 16, 2025\n", True), (1600, "Archive\n", False)),
     ],
 )
@@ -244,6 +244,11 @@ def test_posts_with_times_are_public(read, report, post):
 def test_what_two_senders_share_is_no_id(read, shared):
     rows = [{"sender": name, "text": GRID} | shared for name in (ADA, BEN)]
     assert players(read(table(rows))) == [ADA, BEN]
+
+
+def test_a_bridge_posts_for_several_people(read):
+    page = (discord(ADA, GRID) + discord(BEN, OTHER)).replace("author>", "author data-user-id=4>")
+    assert [(each.sender, each.sender_id) for each in read(page)] == [(ADA, "4"), (BEN, None)]
 
 
 def test_an_id_may_be_another_persons_in_another_file(tmp_path, report):
