@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from bskywordle.collectors.bluesky.feeds import PageRequest, read_pages
 from bskywordle.collectors.bluesky.jetstream import Cursor, read_stream
 from bskywordle.collectors.bluesky.xrpc import AppView
-from bskywordle.collectors.config import find_login
+from bskywordle.collectors.config import find_login, without_secrets
 from bskywordle.collectors.nyt import Nyt
 from bskywordle.collectors.retry import BRIEF, RefusedError
 from bskywordle.errors import BskywordleError, ExitCode, NoDataError, ServiceError
@@ -88,6 +88,9 @@ def _finding(name: str, attempt: Callable[[], str | None]) -> Finding:
         return Finding(False, str(error), error.exit_code)
     except OSError as error:
         return Finding(False, f"{error}. Check free space and permissions.", ExitCode.STORAGE)
+    except Exception as error:  # The surprise is what a bug report needs, and the other lines too.
+        surprise = without_secrets(f"{type(error).__name__}: {error}")[:300]
+        return Finding(False, f"{surprise}. Please report this.", ExitCode.BAD_INPUT)
     return Finding(True, message) if message else Finding(None, "None is set, and none is needed.")
 
 

@@ -98,7 +98,7 @@ def prune(store: Store, puzzles: range, dry_run: bool = False, force: bool = Fal
 
 
 def prune_next(store: Store, seconds: float) -> int:
-    """Check the newest posts, then older ones from where the last call stopped. Count removals."""
+    """Check older posts from where the last call stopped, and then the newest. Count removals."""
     from bskywordle.collectors.bluesky.xrpc import AppView
 
     forget_deletions(store, datetime.now(UTC))
@@ -111,9 +111,9 @@ def prune_next(store: Store, seconds: float) -> int:
     turn = sorted(older, key=lambda post: post.place >= place)[:_OLDER_PER_SOLVE]
     survey, deadline = _Survey(), time.monotonic() + seconds
     with closing(AppView(BRIEF)) as appview:
-        batches = _batches(newest + turn)
+        batches = _batches(turn + newest)
         survey.ask(appview, (batch for batch in batches if time.monotonic() < deadline))
-    if checked := turn[: max(survey.checked - len(newest), 0)]:
+    if checked := turn[: survey.checked]:
         save_bookmark(store, _BOOKMARK, checked[-1].place)
     if survey.error and not survey.checked:
         raise survey.error

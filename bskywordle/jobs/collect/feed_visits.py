@@ -86,7 +86,7 @@ class Round:
         self._store, self._appview, self._tally = store, appview, tally
         self._gone: dict[str, RefusedError] = {}
         self._failed: list[ServiceError] = []
-        self._failures_in_a_row, self._any_served = 0, False
+        self._failures_in_a_row, self._any_served, self._any_posts = 0, False, False
 
     def steps(self, visits: Iterable[Visit]) -> Iterator[int]:
         """Read and store the next page of a few feeds. After each, yield how many are done."""
@@ -123,6 +123,11 @@ class Round:
         self._failures_in_a_row, self._any_served = 0, True
         if page.is_private:
             self._tally.removed += mark_private(self._store, visit.regular.account)
+            return False
+        self._any_posts |= page.oldest is not None
+        # A failing server sends empty lists too. Every regular has posted, so an empty feed is
+        # never noted as read, and an empty last page only beside pages that had posts.
+        if not (page.posts.posts_read or page.oldest or page.cursor or (request.cursor and self._any_posts)):
             return False
         visit.take(page)
         self._tally.keep(self._store, page.posts)

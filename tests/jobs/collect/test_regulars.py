@@ -349,6 +349,13 @@ class TestOddFeeds:
         assert "no shares" in cli("collect", TODAY - 5, *FEEDS, code=3).stderr
         assert len(appview.asked) == requests
 
+    def test_empty_lists_from_a_failing_server_mark_nothing_as_read(self, game, appview, cli):
+        appview.post([game])
+        appview.script["feed"] += [feed([]), feed([], "at inf"), feed([]), feed([])]
+        for _ in range(3):
+            cli("collect", TODAY - 5, *FEEDS, code=3)
+        assert "1 new" in cli("collect", TODAY - 5, *FEEDS).stdout
+
     def test_a_cursor_that_the_server_has_forgotten(self, game, appview, collect, cli, store):
         appview.post([game])
         appview.script["feed"] += [feed([], "old"), error(400, "InvalidRequest", "Bad cursor")]
