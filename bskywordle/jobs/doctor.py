@@ -107,7 +107,8 @@ def _try_store(dids: list[str]) -> str:
 
 
 def _try_model() -> str:
-    current_model()
+    if (ranker := current_model().ranker).trees:
+        ranker.booster()  # XGBoost needs a system library, which a Mac may lack.
     return f"The model {current_version()} loads."
 
 

@@ -27,6 +27,7 @@ class PageRequest(NamedTuple):
 class FeedPage:
     cursor: str | None
     """None at the feed's end. A short or empty page is not the end."""
+    is_empty: bool = False
     posts: ParsedPosts = field(default_factory=lambda: ParsedPosts("regulars"))
     oldest: datetime | None = None
     """All that was posted after this, up to where the page began, has been seen."""
@@ -45,7 +46,7 @@ def read_pages(appview: AppView, requests: Sequence[PageRequest]) -> list[FeedPa
 
 def _to_page(reply: Reply, did: str) -> FeedPage | ServiceError:
     cursor = reply.get("cursor")
-    page = FeedPage(cursor if cursor and isinstance(cursor, str) else None)
+    page = FeedPage(cursor if cursor and isinstance(cursor, str) else None, not reply["feed"])
     times, understood = [], False
     for item in reversed(reply["feed"]):  # As on the stream, a day's first share is the one kept.
         post, reason = _part(item, "post"), _part(item, "reason")

@@ -19,6 +19,7 @@ _POSTS_PER_DAY, _MIN_PAGE_SIZE = 8, 5
 _MAX_PAGES_WITHOUT_SHARE = 20
 _MAX_PART_FAILED = 0.1
 _SUSPECT_REFUSALS, _MAX_REFUSALS = 5, 20
+_SUSPECT_EMPTY_FEEDS = 20
 
 
 @dataclass(slots=True)
@@ -86,7 +87,8 @@ class Round:
         self._store, self._appview, self._tally = store, appview, tally
         self._gone: dict[str, RefusedError] = {}
         self._failed: list[ServiceError] = []
-        self._failures_in_a_row, self._any_served, self._any_posts = 0, False, False
+        self._failures_in_a_row = self._empty_feeds = 0
+        self._any_served = self._any_posts = False
 
     def steps(self, visits: Iterable[Visit]) -> Iterator[int]:
         """Read and store the next page of a few feeds. After each, yield how many are done."""
@@ -104,6 +106,8 @@ class Round:
                 ]
             if self._failures_in_a_row >= AT_ONCE:
                 raise self._failed[-1]
+            if self._empty_feeds >= _SUSPECT_EMPTY_FEEDS and not self._any_posts:
+                raise ServiceError(f"{self._appview.name} sends only empty feeds. Try again later.")
             self._doubt_refusals(_MAX_REFUSALS)
             done, active = done + len(active) - len(going_on), going_on
             yield done
@@ -124,10 +128,11 @@ class Round:
         if page.is_private:
             self._tally.removed += mark_private(self._store, visit.regular.account)
             return False
-        self._any_posts |= page.oldest is not None
+        self._any_posts |= not page.is_empty
         # A failing server sends empty lists too. Every regular has posted, so an empty feed is
         # never noted as read, and an empty last page only beside pages that had posts.
-        if not (page.posts.posts_read or page.oldest or page.cursor or (request.cursor and self._any_posts)):
+        if page.is_empty and not page.cursor and not (request.cursor and self._any_posts):
+            self._empty_feeds += not request.cursor
             return False
         visit.take(page)
         self._tally.keep(self._store, page.posts)

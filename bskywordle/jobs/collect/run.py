@@ -102,12 +102,13 @@ class Collector(ExitStack):
     def _combined(self, before: Tally, latest: Tally, judge: Judge) -> Tally:
         """The latest source's tally, with the counts and the shortcomings of those before it."""
         latest.add_counts(before)
-        if latest.error and before.error:
+        one_worked = not (latest.error and before.error)
+        if not one_worked:
             latest.error = type(latest.error)(f"{before.error} {latest.error}")
         elif not self._readers[latest.source].has_all_of(judge.puzzle):
             latest.error = latest.error or before.error
             latest.stopped = latest.stopped if latest.cut_short else before.stopped
-        if latest.error and not (before.error or self._budget.read_all) and judge.is_sure():
+        if latest.error and one_worked and not self._budget.read_all and judge.is_sure():
             notify(f"{latest.error} The result does not need it.")
             latest.error = None
         return latest

@@ -356,6 +356,23 @@ class TestOddFeeds:
             cli("collect", TODAY - 5, *FEEDS, code=3)
         assert "1 new" in cli("collect", TODAY - 5, *FEEDS).stdout
 
+    def test_if_every_feed_is_empty_it_is_an_outage(self, players, appview, cli):
+        players(30, [TODAY])
+        appview.feed = feed([])
+        assert "only empty feeds" in cli("collect", TODAY - 5, *FEEDS, code=6).stderr
+
+    def test_the_streams_last_hours_make_up_for_an_outage_only_if_they_are_enough(
+        self, players, appview, jetstream, cli, store
+    ):
+        players(10, [TODAY])
+        appview.feed = error(503)
+        jetstream.post(shares(TODAY - 1, 3, noon(TODAY - 1)))
+        cli("collect", TODAY - 1, code=6)
+        store.execute("DELETE FROM bookmarks")
+        jetstream.events.clear()
+        jetstream.post(shares(TODAY - 1, 50, noon(TODAY - 1)))
+        assert "53 shares" in cli("collect", TODAY - 1).stdout
+
     def test_a_cursor_that_the_server_has_forgotten(self, game, appview, collect, cli, store):
         appview.post([game])
         appview.script["feed"] += [feed([], "old"), error(400, "InvalidRequest", "Bad cursor")]
