@@ -104,7 +104,8 @@ class Collector(ExitStack):
         latest.add_counts(before)
         one_worked = not (latest.error and before.error)
         if not one_worked:
-            latest.error = type(latest.error)(f"{before.error} {latest.error}")
+            kind = LoginError if isinstance(latest.error, LoginError) else ServiceError
+            latest.error = kind(f"{before.error} {latest.error}")
         elif not self._readers[latest.source].has_all_of(judge.puzzle):
             latest.error = latest.error or before.error
             latest.stopped = latest.stopped if latest.cut_short else before.stopped
