@@ -22,6 +22,10 @@ _ROW_NUMBER = re.compile(r"\d{1,6}")
 _60_BITS = (1 << 60) - 1  # Python keeps such a number in 32 bytes, and a longer one in 48.
 _SHARES_PER_BATCH = 20_000
 _MAX_DAYS_FROM_DATE = 7
+_NO_SENDER = (
+    "this looks like a chat, but no sender was found, so its shares count without players. "
+    "Its layout is not a known one; a table with the columns `sender` and `text` will do"
+)
 
 
 class Found(NamedTuple):
@@ -64,6 +68,7 @@ class ShareCounter:
         self._report, self._group, self._newest = report, group, newest_puzzle()
         self._quotes: list[tuple[_Candidate, bool]] = []
         self._dates: Counter[str | None] = Counter()
+        self._has_senders: dict[Chat, bool] = {}
         self._post = self._last_post_used = 0
         # These three grow with the input, so they hold hashes.
         self._occurrences: dict[int, int] = {}
@@ -74,10 +79,13 @@ class ShareCounter:
     def is_full(self) -> bool:
         return len(self._batch) >= _SHARES_PER_BATCH
 
-    def start_file(self) -> None:
+    def end_file(self) -> Iterator[ShareRecord]:
         """A text's occurrences are numbered within one file, so that its keys are its own."""
-        self._occurrences, self._dates = {}, Counter()
-        self.senders.start_file()
+        yield from self.settle()
+        for name in dict.fromkeys(c.file for c, named in self._has_senders.items() if not named):
+            self._report.note(Problem(name, "throughout", _NO_SENDER))
+        self._occurrences, self._dates, self._has_senders = {}, Counter(), {}
+        self.senders.end_file()
 
     def add_post(self, shares: list[Found]) -> None:
         self._post += 1
@@ -91,6 +99,9 @@ class ShareCounter:
                 self._unquoted_games.append(_game_hash(found.share))
                 self._dates[candidate.misdated] += 1
                 self._batch.append(candidate)
+                if found.chat and not self._has_senders.get(found.chat):
+                    is_known = candidate.record.sender or "share_key" in found.fields
+                    self._has_senders[found.chat] = bool(is_known)
 
     def list_unused(self, place: str, game: GameText, fields: Fields) -> None:
         """Give the report a game that was rejected, if it keeps those."""

@@ -57,9 +57,8 @@ _OTHER_ROLES = {
     "chats_only": "chat chatname chattitle chatsession chatid chatidentifier channel channelname "
     "channelid groupid groupname roomid roomname guild guildid serverid sender sendername senderid "
     "absender from fromid fromname contactname isfromme fromme issent direction phonenumber "
-    "handleid sourceserviceid sourceuuid userprofile clientmsgid reactions attachments topicid",
-    "posts_only": "did rkey cid idstr tweetid fulltext retweetcount publicmetrics lang "
-    "edithistorytweetids authorhandle reblogscount",
+    "handleid sourceserviceid sourceuuid",
+    "posts_only": "uri did rkey idstr tweetid fulltext authorhandle",
     "forwarded_from": "forwardedfrom savedfrom forwardsendername forwardfrom",
     "is_forward": "isforwarded forwarded forwardorigin fwdfrom associatedmessageguid",
     "embed": "embed",
@@ -76,6 +75,11 @@ _OTHER_ROLES = {
     "hard_mode": "hardmode ishardmode hard",
 }
 _ROLES = {role: names.split() for role, names in (_POST_ROLES | _OTHER_ROLES).items()}
+# Slack, Discord's table and data package, and Google Chat have no one field of their own.
+_CHAT_LAYOUTS = (
+    *({"ts", "user"}, {"authorid", "content", "attachments"}),
+    *({"contents", "attachments"}, {"creator", "topicid"}),
+)
 POST_NAMES = frozenset(" ".join(_POST_ROLES.values()).split())
 HEADINGS = POST_NAMES.union(*map(_ROLES.__getitem__, ("sender", "contact", "user", "name", "grid")))
 ENVELOPES = frozenset(
@@ -149,8 +153,7 @@ def _layout(headings: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]
         for name in reversed(names)
         if name in by_name
     ]
-    if {"ts", "user"} <= by_name.keys():  # Slack's messages have nothing else of their own.
-        roles.append((by_name["ts"], "chats_only"))
+    roles += [(headings[0], "chats_only") for names in _CHAT_LAYOUTS if names <= by_name.keys()]
     return roles, [heading for name, heading in by_name.items() if name in ENVELOPES]
 
 

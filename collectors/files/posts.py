@@ -22,12 +22,7 @@ from bskywordle.collectors.files.reader import content_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import Content, InputFile, contents, open_input
 from bskywordle.errors import NoDataError
-from bskywordle.game.parsing import (
-    find_games,
-    find_games_and_grids,
-    normalised,
-    parse_shares,
-)
+from bskywordle.game.parsing import find_games, find_games_and_grids, normalised, parse_shares
 from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
 from bskywordle.progress import warn
 
@@ -37,10 +32,6 @@ _ARCHIVE = re.compile("rchi[ve]|rkiv|RCHIV")  # In several languages.
 _NEAR_A_GAME = 100
 _LOST_EMOJI = "the tiles were destroyed by a legacy encoding; save the original as UTF-8"
 _NO_TEXT = "no post text; put it in a field or column named `text`"
-_NO_SENDER = (
-    "this looks like a chat, but no sender was found, so its shares count without players. "
-    "Its layout is not a known one; a table with the columns `sender` and `text` will do"
-)
 
 
 def read_shares(path: Path, report: ReadReport) -> Iterator[ShareRecord]:
@@ -57,7 +48,7 @@ def read_files(
         found_before = counter.shares_found
         try:
             with open_input(path) as file:
-                yield from _read_file(file, report, counter)
+                yield from _PostReader(report, counter).read(file)
         except NoDataError:
             if len(paths) == 1:
                 raise
@@ -70,19 +61,8 @@ def read_upload(data: bytes, report: ReadReport, name: str = "the upload") -> It
     """The shares in an upload or a paste, under the upload limit. Nothing touches the disk."""
     counter, file = ShareCounter(report, None), InputFile(name, io.BytesIO(data), is_upload=True)
     file.check_size(len(data))
-    yield from _read_file(file, report, counter)
+    yield from _PostReader(report, counter).read(file)
     yield from counter.quotes_without_original()
-
-
-def _read_file(file: InputFile, report: ReadReport, counter: ShareCounter) -> Iterator[ShareRecord]:
-    counter.start_file()
-    has_senders: dict[Chat, bool] = {}
-    for record in _PostReader(report, counter).read(file):
-        if record.chat and not record.group:
-            has_senders[record.chat] = has_senders.get(record.chat) or bool(record.sender)
-        yield record
-    for name in dict.fromkeys(chat.file for chat in has_senders if not has_senders[chat]):
-        report.note(Problem(name, "throughout", _NO_SENDER))
 
 
 def _holds_a_share(row: Row) -> bool:
@@ -109,7 +89,7 @@ class _PostReader:
                     self._from_message(post)
                 if self._counter.is_full:
                     yield from self._counter.settle()
-        yield from self._counter.settle()
+        yield from self._counter.end_file()
 
     def _posts(self, content: Content) -> Iterator[Record | Message]:
         name = self._counter.file = content.name
@@ -228,7 +208,8 @@ class _PostReader:
 def _texts(fields: Fields, row: Row) -> list[str]:
     """A record's text, or its share from several fields, or else each cell that holds a game."""
     text = roles.post_text(fields)
-    if (text is None and not fields.get("text")) or "grid" in fields or "score" in fields:
+    is_split = "grid" in fields or ("score" in fields and "puzzle" in fields)
+    if (text is None and not fields.get("text")) or (is_split and not parse_shares(text or "")):
         text = roles.assembled_share(fields, row) or text
     if text is not None:
         return [text]

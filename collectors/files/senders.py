@@ -52,7 +52,7 @@ class Senders:
         self._date_order = ""
         self._puzzle = newest_puzzle()
 
-    def start_file(self) -> None:
+    def end_file(self) -> None:
         """Ids may mean other people in another file. Slack's, such as U024BE7LH, do not."""
         self.listed = {key: each for key, each in self.listed.items() if key[:1].isupper()}
         self._players = {}

@@ -222,6 +222,15 @@ def test_separate_fields_have_to_agree(read, report):
     assert report.rejected == {"score_mismatch": 1, "other_game": 1}
 
 
+def test_a_whole_share_or_a_posts_votes_make_no_separate_fields(read):
+    grid = "\n".join(rows(SHARES[0]))
+    posts = [
+        {"record": {"text": TEXTS[0]}, "grid": grid},
+        {"body": grid, "score": 3, "date": "2025-10-11"},
+    ]
+    assert games(read(json_lines(posts))) == [SHARES[0]]
+
+
 def test_a_log_may_name_its_player_once(read):
     log = {"player": "Ada", "games": [{"number": g.puzzle, "board": rows(g)} for g in GAMES]}
     assert [record.sender for record in read(json.dumps(log))] == ["Ada"] * 3

@@ -96,6 +96,8 @@ def test_a_chat_is_known_by_its_content_or_its_files_name(report, export, file, 
 def test_posts_with_authors_are_public_unless_they_have_a_group(read):
     posts = [{"author": ADA, "text": GRID}, {"player": BEN, "text": GRID, "group": "work"}]
     assert [record.chat is None for record in read(json_lines(posts))] == [True, False]
+    tweet = {"id": "1", "author_id": "2", "text": GRID, "attachments": {"media_keys": ["3"]}}
+    assert [record.chat for record in read(json_lines([tweet]))] == [None]
     assert [record.chat for record in read(f"{GRID}\n{OTHER}")] == [None, None]
 
 
