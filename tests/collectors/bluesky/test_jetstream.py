@@ -142,6 +142,7 @@ def test_a_host_that_refuses_connections_is_an_outage():
         read()
 
 
+@pytest.mark.slow
 def test_an_endless_stream_outlasts_a_long_outage(jetstream, posts):
     jetstream.endings.append((10, stream.close))
     found = []
@@ -156,6 +157,7 @@ def test_an_endless_stream_outlasts_a_long_outage(jetstream, posts):
 
 
 @pytest.mark.parametrize("ending", [stream.close, stream.stall])
+@pytest.mark.slow
 def test_a_server_with_nothing_more_ends_the_read(jetstream, posts, ending, impatient):
     jetstream.endings += [(30, ending), *[(1, ending)] * 5]
     batches = read()

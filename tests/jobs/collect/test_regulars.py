@@ -133,6 +133,7 @@ class TestThePast:
         [kept] = load_records(store, day)
         assert (kept.uri, kept.account, kept.sender) == (first.uri, account_token(did), None)
 
+    @pytest.mark.slow
     def test_a_range_is_solved_with_the_answers_that_habits_need(
         self, appview, nyt, cli, store, jetstream
     ):
@@ -361,6 +362,7 @@ class TestOddFeeds:
         appview.feed = feed([])
         assert "only empty feeds" in cli("collect", TODAY - 5, *FEEDS, code=6).stderr
 
+    @pytest.mark.slow
     def test_the_streams_last_hours_make_up_for_an_outage_only_if_they_are_enough(
         self, players, appview, jetstream, cli, store
     ):

@@ -147,9 +147,11 @@ class TestJetstream:
         report = solve(today, "--all", *STREAM)
         assert (report["grids_used"], report["rejected"]) == (200, {})
 
+    @pytest.mark.slow
     def test_a_method_with_no_probability_never_stops_early(self, today, solve):
         assert solve(today, "--method", "score")["grids_used"] == 200
 
+    @pytest.mark.slow
     def test_an_uncertain_answer_does_not_stop_the_reading(
         self, jetstream, nyt, solve, monkeypatch
     ):
@@ -157,6 +159,7 @@ class TestJetstream:
         jetstream.post(posted([f"Wordle {live_puzzle()} 1/6\n🟩🟩🟩🟩🟩"] * 8, ago(hours=1)))
         assert solve(live_puzzle(), "--min-grids", 2)["grids_used"] == 8
 
+    @pytest.mark.slow
     def test_a_misfit_does_not_stop_the_reading(self, jetstream, nyt, cli, monkeypatch):
         monkeypatch.setattr("bskywordle.collectors.bluesky.jetstream.BATCH_FRAMES", 20)
         jetstream.post(posted([s.to_text() for s in drawn(live_puzzle(), 60)], ago(hours=1)))
@@ -164,6 +167,7 @@ class TestJetstream:
         assert "no word fits so far" in done.stderr
         assert "Used 60 grids" in done.stdout
 
+    @pytest.mark.slow
     def test_the_model_is_loaded_before_dialling(self, today, solve, jetstream, monkeypatch):
         connections = []
 
@@ -175,7 +179,13 @@ class TestJetstream:
         solve(today, "--min-grids", 1)
         assert connections[:2] == [0, 1]
 
-    @pytest.mark.parametrize("more", [(), ("--json",), ("--skip-solved",)])
+    @pytest.mark.parametrize(
+        "more",
+        [
+            (),
+            *(pytest.param([flag], marks=pytest.mark.slow) for flag in ("--json", "--skip-solved")),
+        ],
+    )
     def test_no_spoiler_reaches_the_output_or_the_log(self, today, cli, nyt, more):
         nyt.words[today] = "slate"
         done = cli("solve", today, "--no-spoiler", "--min-grids", 1, *more)
@@ -187,6 +197,7 @@ class TestJetstream:
         assert "stopped at --max-mb" in done.stderr
         assert 0 < crowd_sizes(store)[today] < 50
 
+    @pytest.mark.slow
     def test_the_time_budget_ends_a_stalled_stream(
         self, today, cli, jetstream, store, time_runs_out
     ):
@@ -298,7 +309,8 @@ def test_options_that_cannot_work_are_refused(cli, arguments, message):
     assert message in cli("solve", *arguments.split(), code=2).stderr
 
 
-@pytest.mark.parametrize("arguments", [["--offline"], pytest.param([], marks=pytest.mark.slow)])
+@pytest.mark.parametrize("arguments", [["--offline"], []])
+@pytest.mark.slow
 def test_the_slow_network_libraries_load_only_when_they_are_used(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "bskywordle", "solve", "316", *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
