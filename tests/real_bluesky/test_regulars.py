@@ -9,7 +9,8 @@ import pytest
 
 from bskywordle.store.feeds import regular_count
 from bskywordle.store.shares import crowd_sizes, load_records
-from tests.scripted.posts import Post, ago, crowd, live_puzzle, noon, share_text, stamp, store_posts
+from tests.jobs.solve.crowds import played
+from tests.scripted.posts import Post, ago, live_puzzle, noon, share_text, stamp, store_posts
 from tests.scripted.waiting import eventually
 
 pytest_plugins = ["tests.scripted.fixtures"]
@@ -43,13 +44,18 @@ def games(*days):
 
 def test_a_range_and_then_today_are_solved_from_feeds(meet, network, nyt, cli):
     first = live_puzzle() - 5
-    nyt.words = {first: "crane", first + 1: "plumb", first + 2: "stove", live_puzzle(): "light"}
-    days = [crowd(day, nyt.words[day], 14) for day in range(first, first + 3)]
+    nyt.words = {first: "vinyl", first + 1: "query", first + 2: "stove", live_puzzle(): "plumb"}
+
+    def crowd(day, at):  # The same games on any date.
+        shares = played(FIRST, nyt.words[day], 14)
+        return [Post(replace(share, puzzle=day).to_text(), at) for share in shares]
+
+    days = [crowd(day, noon(day)) for day in range(first, first + 3)]
     accounts = [meet(posts) for posts in zip(*days, strict=True)]
     run = json.loads(cli("solve", f"{first}-{first + 1}", "--json").stdout)
     assert [(row["correct"], row["grids_used"]) for row in run["results"]] == [(True, 14)] * 2
 
-    today = crowd(live_puzzle(), "light", 14, ago(minutes=1))
+    today = crowd(live_puzzle(), ago(minutes=1))
     network.await_index([network.post(*pair) for pair in zip(accounts, today, strict=True)])
     done = cli("solve", live_puzzle(), "--json")
     assert (json.loads(done.stdout)["correct"], "Jetstream" in done.stderr) == (True, False)

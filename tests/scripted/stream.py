@@ -1,4 +1,4 @@
-"""Jetstream: replay from a cursor, zstd frames, and the ways in which a connection ends."""
+"""Jetstream: the past from a cursor, zstd frames, and the ways in which a connection ends."""
 
 import json
 import socket

@@ -141,9 +141,10 @@ class RegularsReader(Reader):
         if not (count := len(visits)):
             return
         feeds, meter = Round(self.store, self._appview, tally), Meter(self.budget, tally, len(days))
-        with activity(f"Reading regulars' feeds for {puzzle_list(days)}", announce=True) as show:
+        with activity(f"Reading feeds for {puzzle_list(days)}", announce=True) as show:
             for done in feeds.steps(takewhile(is_wanted, visits)):
-                show(f"{done:,} of {counted(count, 'feed')}. {tally.so_far()}", done / count)
+                added = counted(tally.added.total(), "new share")
+                show(f"{done:,} of {count:,}, {added}", done / count)
                 if done < count and (stop := meter.reason_to_stop(judge)):
                     tally.stopped = stop
                     break
