@@ -116,6 +116,9 @@ EXPORTS = {
     "whatsapp ios old": written("2025-10-11, 8:{m}:00 PM: {who}: {text}\n"),
     "whatsapp ios old de": written("11.10.25 20:{m}:00: {who}: {text}\n"),
     "whatsapp with a weekday": written("Sat, Oct 11, 2025, 8:{m}:00 PM - {who}: {text}\n"),
+    "a log with a weekday": written("Sat 11 Oct 2025 20:{m} - {who}: {text}\n"),
+    "a log in UTC": written("2025-10-11T20:{m}:00Z {who}: {text}\n"),
+    "a log with tabs": written("2025/10/11 20:{m}\t{who}\t{text}\n"),
     "whatsapp chat exporter": json.dumps(
         {
             "120363@g.us": {

@@ -13,12 +13,13 @@ from bskywordle.game.parsing import last_game_start, with_plain_lines
 
 _DAY_AND_MONTH = r"\d{1,4}[./-] ?(?:\d{1,2}|[A-Z][a-z]{2})"
 _DATE = (
-    rf"(?:(?:[^\W\d]{{2,9}}\.?, )?(?:{_DAY_AND_MONTH}[./-] ?\d{{1,4}}|20\d\d[년年] ?\d\d?\D ?\d\d?"
+    rf"(?:(?:[^\W\d]{{2,9}}\.?, |[A-Z][a-z]{{2}} )?(?:{_DAY_AND_MONTH}[./-] ?\d{{1,4}}"
+    r"|20\d\d[년年] ?\d\d?\D ?\d\d?"
     r"|(?:\d\d?\.? (?:de )?[^\W\d]{3,9}\.?(?: de)?|[A-Z][a-z]{2,8} \d\d?),? 20\d\d))"
 )
 _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _HALF_DAY = r"[^\d\n:\]]{0,18}?"  # Such as " PM", " p. m." or " da manhã".
-_AM_PM = r"(?:\s?(?:[AaPp]\.?\s?[Mm]\b\.?|vorm\.|nachm\.|Uhr))?"
+_AM_PM = r"(?:\s?(?:[AaPp]\.?\s?[Mm]\b\.?|vorm\.|nachm\.|Uhr|Z\b))?"
 _SHORT_CLOCK = rf"(?:[上下午오][午前後전후] ?)?\d{{1,2}}:\d\d(?::\d\d)?{_AM_PM}"
 _DATE_AND_CLOCK = rf"{_DATE}[^\d\n]{{1,12}}{_CLOCK}"
 _STAMP = _DATE_AND_CLOCK + _HALF_DAY
@@ -44,7 +45,7 @@ _EXPORTED = (
     rf"\[(?P<time>{_STAMP})\] (?:{_NAME}(?: \(pinned\))? *$)?",  # DiscordChatExporter.
     rf"(?P<time>{_DATE_AND_CLOCK}{_AM_PM})[:,]? {_SAYS}",  # Older WhatsApp, sigtop, KakaoTalk.
     rf'(?P<time>{_DATE_AND_CLOCK}{_AM_PM}),"?{_NAME}"?,"?\+\d+"?,"?',  # Viber.
-    rf'(?P<time>{_SHORT_CLOCK})\t{_NAME}\t"?',  # LINE.
+    rf'(?P<time>{_SHORT_CLOCK}|{_DATE_AND_CLOCK}{_AM_PM})\t{_NAME}\t"?',  # LINE.
     rf"\[{_NAME}\] \[(?P<time>{_SHORT_CLOCK})\] ",  # KakaoTalk on a computer.
     # sigtop's long form.
     rf"(?:From: {_NAME}\n(?:Type: \w+ *\n)?|Type: \w+ *\n)(?:Sent|Date): (?P<time>[^\n]{{1,60}})",
@@ -54,7 +55,7 @@ _EXPORTED = (
 )
 # These can also stand inside a message, into which someone pasted them.
 _PASTED = (
-    rf"\[(?P<time>{_COPIED_STAMP}|{_SHORT_CLOCK})\] (?:- )?{_SAYS}",  # WhatsApp, Telegram.
+    rf"\[(?P<time>{_COPIED_STAMP}|{_SHORT_CLOCK})\] ?(?:- )?{_SAYS}",  # WhatsApp, Telegram.
     rf"(?P<time>{_COPIED_STAMP}) [-–] {_SAYS}",
     # Telegram on a computer.
     rf"(?=[^\n]{{1,80}}, \[){_NAME}, \[(?P<time>{_COPIED_STAMP}|{_SHORT_CLOCK})\]:? *$",
@@ -74,7 +75,8 @@ _CLOCK_ALONE = re.compile(_SHORT_CLOCK)
 _SCORE = re.compile(r"[\dX]/6")
 # What a chat of an unknown layout has for most games, and what a list of public posts has.
 _CHAT_SIGN = re.compile(
-    r'\n(?:> )?[^\W\d][^\n:]{0,30}:\sWordle|(?<![T\d:+-])\d\d?:\d\d(?![\d:+]*[,;\t|] ?"?Wordle)'
+    r"[^\W\d](?<!text) ?[:>\]]\sWordle"
+    r'|(?<![T\d:+-])\d\d?:\d\d(?![\d:+]*[,;\t|] ?"?Wordle)'
 )
 _POST_SIGN = re.compile(r"(?<!\w)@\w|://")
 _SIGNAL_VERSION = re.compile(r"\n\| Version: \d")

@@ -115,7 +115,8 @@ def _sqlite_records(content: Content, subject: Subject) -> Iterator[Record]:
 
 def _repository_records(content: Content, _: Subject) -> Iterator[Record]:
     """The posts in an account's export. Their keys are only in its Merkle search tree."""
-    from atproto import CAR, CID
+    from atproto_core.car import CAR  # type: ignore[import-untyped]
+    from atproto_core.cid import CID  # type: ignore[import-untyped]
 
     errors = (ValueError, LookupError, TypeError, AttributeError)
     with _on_disk(content, "an account's export", *errors) as path:

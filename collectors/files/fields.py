@@ -14,7 +14,7 @@ from bskywordle.collectors.files.entries import Row, field_name
 from bskywordle.game.calendar import puzzle_on
 from bskywordle.game.grids import TILES, has_tiles
 from bskywordle.game.parsing import find_games, normalised
-from bskywordle.game.patterns import WIN
+from bskywordle.game.patterns import WORD_LENGTH
 from bskywordle.game.spellings import parse_number, possible_dates
 
 # Each role, and the names that can fill it, best first. Stored keys depend on this first table.
@@ -37,11 +37,12 @@ _POST_ROLES = {
 _OTHER_ROLES = {
     "url": "url link postlink tweetlink messagelink statusurl messageurl weburl bskyurl href",
     "time": f"dateunixtime {_POST_ROLES['time']} sentat messagedate timestampms ts originserverts "
-    "published createdutc createddate createddatetime originalarrivaltime readabledate",
+    "commitrecordcreatedat published createdutc createddate createddatetime originalarrivaltime "
+    "readabledate",
     "clock": "time",
-    "sender": "player playername sendername sender authorhandle authorname author fromname from "
-    "handle screenname userscreenname username attributedto actor sourcename spieler absender "
-    "jugador jogador joueur",
+    "sender": "player playername sendername imdisplayname sender authorhandle authorname author "
+    "fromname from handle screenname userscreenname username attributedto actor sourcename spieler "
+    "absender jugador jogador joueur",
     "contact": "contactname",
     "user": "user",
     "profile": "userprofile profile contact",
@@ -69,7 +70,7 @@ _OTHER_ROLES = {
     "quote": "quote quotedstatus quotedtweet referencedmessage forwardedmessage messagesnapshots "
     "reblog",
     "puzzle": "puzzle puzzlenumber puzzleno puzzleid wordle wordlenumber wordleno wordleid "
-    "gamenumber dayoffset number game gameid day",
+    "puzzlenum wordlenum wordleday gamenumber gameno daynumber dayoffset number game gameid day",
     "score": "tries attempts numguesses guesscount score guesses result",
     "grid": "grid board emojigrid squares tiles pattern rows evaluations",
     "hard_mode": "hardmode ishardmode hard",
@@ -208,15 +209,15 @@ def assembled_share(fields: Fields, row: Row) -> str | None:
     if header := next((cell for cell, _ in cells_with_games(row).values()), None):
         return header if has_tiles(normalised(header)) else f"{header}\n\n{grid}"
     puzzle = parse_number(str(fields.get("puzzle")))
-    day = "" if ":" in (day := str(fields.get("time"))) else day  # A moment has no one puzzle.
-    if puzzle is None and len(dates := set(possible_dates(day).values())) == 1:
+    dates = set(possible_dates(day := str(fields.get("time"))).values())
+    if puzzle is None and len(dates) == 1 and ":" not in day:  # A moment has no one puzzle.
         puzzle = puzzle_on(*dates)
     if puzzle is None:
-        return grid
+        return None
     score = re.match(r"[1-6X](?=\.0|/6|\*|\Z)", str(fields.get("score")).strip().upper())
     tiles = "".join(tile for tile in grid if tile in TILES)
-    is_won = len(set(tiles[-len(WIN) :])) == 1 and tiles[-1] in "🟩🟧"
-    stated = (score[0] if score else len(tiles) // len(WIN)) if is_won else "X"
+    is_won = tiles.endswith(("🟩" * WORD_LENGTH, "🟧" * WORD_LENGTH))
+    stated = (score[0] if score else len(tiles) // WORD_LENGTH) if is_won else "X"
     is_hard = flag(fields.get("hard_mode")) or "*" in str(fields.get("score"))
     return f"Wordle {puzzle} {stated}/6{'*' if is_hard else ''}\n\n{grid}"
 

@@ -27,11 +27,12 @@ from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
 from bskywordle.progress import warn
 
 _NESTING_ROLES = frozenset({"replies", "parent", "quote", "embed"})
+_NOT_A_POST = frozenset({"profile", "type"})  # Without a text: a user, a like or a follow.
 _CUT_SHORT = (Rejection.NO_GRID, Rejection.BROKEN_GRID, Rejection.SCORE_MISMATCH)
 _ARCHIVE = re.compile("rchi[ve]|rkiv|RCHIV")  # In several languages.
 _NEAR_A_GAME = 100
 _LOST_EMOJI = "the tiles were destroyed by a legacy encoding; save the original as UTF-8"
-_NO_TEXT = "no post text; put it in a field or column named `text`"
+_NO_TEXT = "no post text; put it in a field or column named `text`, or give `puzzle` and `grid`"
 
 
 def read_shares(path: Path, report: ReadReport) -> Iterator[ShareRecord]:
@@ -156,7 +157,7 @@ class _PostReader:
         elif posts := [(fields, text, False) for text in texts] + nested:
             for post, text, is_quote in posts:
                 self._from_post(place, post, text, chat, is_quote)
-        elif not (chat or fields.keys() & {"profile", "type"}):  # Such as a like or a follow.
+        elif fields.get("grid") or not (chat or fields.keys() & _NOT_A_POST):
             self._from_other_record(place, row)
 
     def _from_other_record(self, place: str, row: Row) -> None:

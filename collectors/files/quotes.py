@@ -19,6 +19,7 @@ _QUOTATION = re.compile(
     r"„[^„“”]*[“”]|“[^“”]*”|”[^“”]*”|«[^«»]*»|»[^«»]*[«»]|「[^「」]*」|『[^『』]*』|‚[^‚‘]*‘"
     r'|‘[^‘]*’(?!\w)|(?<=[^\W\d] )"[^"]*"|\A\s*"[^"]*"(?= ?[^\W\d])'
 )
+_CLOSING_MARK = re.compile(r"\s?[”»」』]\s*\Z")
 _FORWARD = re.compile(
     r"^[^\w\n]{0,12}(?:forwarded|weitergeleitete?|reenviado|transféré|encaminhad[ao]|inoltrato"
     r"|doorgestuurd|переслано|(?<=\{)embed)(?: message| nachricht)?"
@@ -72,6 +73,8 @@ def _quoted_fields(text: str, game: GameText) -> Fields | None:
         return forward.groupdict()
     if (pasted := pasted_heading(before.rpartition("\n\n")[2])) and not has_tiles(pasted[1]):
         return pasted[0]
+    if _CLOSING_MARK.match(text, game.start + len(game.text)):  # Whatever marks lie within.
+        return {}
     around = before + text[game.start : game.start + _MAX_QUOTE_LENGTH]
     spans = (quotation.span() for quotation in _QUOTATION.finditer(around))
     return {} if any(start < len(before) < end for start, end in spans) else None

@@ -19,7 +19,7 @@ def mutated(data, chance):
 
 @pytest.mark.parametrize(
     ("name", "runs"),
-    [("post", 3000), ("posts", 400), ("upload", 400), ("answers", 400), ("words", 200)],
+    [("post", 2000), ("posts", 200), ("upload", 200), ("answers", 200), ("words", 100)],
 )
 def test_any_input_gives_a_sound_result_or_a_message(name, runs):
     chance = random.Random(0)

@@ -219,7 +219,8 @@ def test_number_score_and_grid_in_separate_fields(read, report, name, write):
 def test_separate_fields_have_to_agree(read, report):
     board = rows(SHARES[0])
     assert read(json_lines([{"puzzle": 1575, "score": 4, "grid": board}, {"grid": board}])) == []
-    assert report.rejected == {"score_mismatch": 1, "other_game": 1}
+    assert report.rejected == {"score_mismatch": 1, "unreadable": 1}
+    assert "give `puzzle` and `grid`" in report.warnings()[0]
 
 
 def test_a_whole_share_or_a_posts_votes_make_no_separate_fields(read):

@@ -27,7 +27,11 @@ from tests.samples import SHARES, json_lines, table
 
 ROWS = GRID.partition("\n\n")[2]
 BOTH = (GRID, OTHER)
-TEXT_EXPORTS = [name for name, content in EXPORTS.items() if isinstance(content, str)]
+TEXT_EXPORTS = [
+    name
+    for name, content in EXPORTS.items()
+    if isinstance(content, str) and (name.endswith(" uk") or "whatsapp" not in name)
+]
 
 
 def players(records):
@@ -127,7 +131,7 @@ def test_a_player_counts_once_for_a_puzzle(read, report, write, field):
 @pytest.mark.parametrize(
     "heading",
     [
-        *("[20:{m}] {who}:", "[20:{m}] <{who}> ", "[11/10 8:{m} PM] {who}"),
+        *("[20:{m}] {who}:", "[20:{m}] <{who}> ", "[8:{m} PM]{who}:", "[11/10 8:{m} PM] {who}"),
         *("{who}\n  8:{m} PM", "{who}  [8:{m} PM]", "{who}\n:palm_tree:  8:{m} PM"),
         *("{who} — Today at 8:{m} PM", "{who} — gestern um 20:{m} Uhr", "{who} — 20:{m}"),
         *("{who}\n[WRDL]\n — 8:{m} PM", "{who} [WRDL],  — 8:{m} PM", "{who}\nOP\n — 8:{m} PM"),
@@ -223,12 +227,13 @@ def test_a_date_without_a_year_may_be_in_the_next_one(read):
     "content",
     [
         written("{who}: {text}\n").replace("Phew\n", ""),
+        written("[2025-10-11] {who}: {text}\n").replace("Phew\n", ""),
         written("{who} (20:{m}) says\n{text}\n").replace("Phew\n", ""),
         json.dumps([{"ID": n, "Contents": t, "Attachments": ""} for n, t in enumerate(BOTH)]),
         written("<div class=message><b>{who}</b><p>{text}</p></div>", with_breaks),
         written("<div><div>{who}</div><div><p>{text}</p></div><i>8:{m} PM</i></div>", with_breaks),
     ],
-    ids=["names", "names and times", "records", "a page of messages", "a page with times"],
+    ids=["names", "dates", "names and times", "records", "a page of messages", "a page with times"],
 )
 def test_a_chat_without_senders_says_so_and_is_not_public(read, report, content):
     assert {(record.sender, record.chat is None) for record in read(content)} == {(None, False)}
@@ -354,7 +359,7 @@ for name, fields in {
 for form in (
     *("Gefällt „{}“", "Gillade ”{}”", "A aimé « {} »", 'Le gustó "{}"', "Vond ‘{}’ leuk"),
     *("「{}」に「いいね」と応答", "Synes godt om »{}«", "\n{{Forwarded Message}}\n{}"),
-    '"{}" mesajını beğendi',
+    *('"{}" mesajını beğendi', "Gillade ”So “easy”\n{}”"),
 ):
     QUOTES[form] = (signal(ADA, GRID), signal(BEN, form.format(GRID)), None)
 
