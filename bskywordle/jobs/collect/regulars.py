@@ -55,7 +55,7 @@ class RegularsReader(Reader):
             return
         known = regular_count(self.store)
         too_few = known < _MIN_REGULARS and not self.is_alone and self._may_meet(judge.puzzle)
-        if (too_few or not known) and not judge.is_sure():
+        if (too_few or not known) and self._lacks_grids(judge):
             self._meet(known, tally)
         regulars = load_regulars(self.store)
         if is_live(judge.puzzle):
@@ -68,6 +68,13 @@ class RegularsReader(Reader):
     def _may_meet(self, puzzle: int) -> bool:
         """It is not worth it for today, nor for a single day that can be searched for."""
         return not (is_live(puzzle) or (len(self.expected) <= 1 and find_login()))
+
+    def _lacks_grids(self, judge: Judge) -> bool:
+        """The store may have all that is needed already, from a file."""
+        if len(self.expected) <= 1:
+            return not judge.is_sure()
+        sizes = crowd_sizes(self.store)
+        return any(sizes.get(day, 0) < MIN_GRIDS for day in filter(self.can_reach, self.expected))
 
     def _meet(self, known: int, tally: Tally) -> None:
         notify(f"The store knows {counted(known, 'regular')}. Meeting some on Jetstream.")

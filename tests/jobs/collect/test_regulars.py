@@ -19,7 +19,7 @@ from bskywordle.store.answers import load_answers, save_answers
 from bskywordle.store.deletion import remove_shares
 from bskywordle.store.feeds import regular_count
 from bskywordle.store.shares import crowd_sizes, load_records
-from tests.jobs.solve.crowds import played
+from tests.jobs.solve.crowds import drawn, pasted, played
 from tests.scripted.posts import Post, noon, share_text, shares, store_posts
 from tests.scripted.waiting import eventually
 from tests.scripted.web import Reply, error, view
@@ -115,6 +115,15 @@ class TestThePast:
         appview.post(Post(share_text(day), noon(day), post.did) for post in met for day in days)
         assert [result["shares"] for result in collect(WEEK)["results"]] == [12] * 7
         assert (regular_count(store), dict(pds.calls)) == (12, {})
+
+    def test_nobody_is_met_for_days_that_a_file_has_filled(self, appview, jetstream, collect, cli):
+        days = (TODAY - 9, TODAY - 8)
+        for day in days:
+            cli("import", "-", stdin=pasted(drawn(day, 60)))
+        assert (len(collect("{}-{}".format(*days))["results"]), jetstream.queries) == (2, [])
+        jetstream.post(met := shares(TODAY, 1))
+        appview.post([Post(share_text(TODAY - 7), noon(TODAY - 7), met[0].did)])
+        assert collect(f"{TODAY - 9}-{TODAY - 7}")["results"][-1]["shares"] == 1
 
     def test_a_few_met_by_chance_do_not_decide_the_past(self, players, appview, jetstream, collect):
         players(2, [TODAY - 5, TODAY])
