@@ -11,7 +11,7 @@ from bskywordle.game.words import allowed_words
 
 def test_the_mask_marks_the_offensive_words():
     assert offensive_mask().tolist() == [is_offensive(word.upper()) for word in allowed_words()]
-    assert 200 < offensive_mask().sum() < 250
+    assert 250 < offensive_mask().sum() < 300
 
 
 def test_plurals_of_the_librarys_words_are_offensive():
