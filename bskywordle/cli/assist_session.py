@@ -10,7 +10,8 @@ from bskywordle.cli.terminal import error_console
 from bskywordle.cli.views.assist import show_advice, show_hints
 from bskywordle.errors import InputError
 from bskywordle.jobs.play import PuzzlePrior
-from bskywordle.play import Clues, Rank, give_hints, read_turn, sacrifice_words, suggest
+from bskywordle.play import Clues, give_hints, read_turn, sacrifice_words, suggest
+from bskywordle.play.terms import Rank
 from bskywordle.progress import notify, warn
 
 _SUGGESTIONS_SHOWN = 10
@@ -24,6 +25,7 @@ class Request:
     rank: Rank
     weight: float
     hard_mode: bool
+    all_words: bool
     limit: int | None
     sacrifice: bool
     want: str
@@ -45,41 +47,31 @@ def run_session(clues: Clues, request: Request) -> None:
 
 
 def _advise(clues: Clues, request: Request) -> None:
-    """Print hints, or else advice. The text is drawn from the JSON, so it cannot spoil more."""
-    prior = request.prior
-    report = {"puzzle": prior.puzzle, "crowd": prior.crowd and asdict(prior.crowd)}
-    if request.hint_level is None:
-        report |= _advice(clues, request)
-    else:
-        report |= asdict(give_hints(clues, request.hint_level, prior=prior.weights))
+    prior, limit = request.prior, request.limit_or(_SUGGESTIONS_SHOWN)
+    if request.hint_level is not None:
+        hints = give_hints(clues, request.hint_level, prior=prior.weights)
+        if request.as_json:
+            return _print_json(asdict(hints), request)
+        return show_hints(hints, clues, prior)
+    options: dict[str, Any] = {"hard_mode": request.hard_mode, "all_words": request.all_words}
+    options |= {"limit": limit, "prior": prior.weights}
+    advice, found = suggest(clues, request.rank, weight=request.weight, **options), None
+    if request.sacrifice:
+        found = sacrifice_words(clues, request.want, request.want_at, **options)
     if not request.as_json:
-        (show_advice if request.hint_level is None else show_hints)(report, clues)
-    elif request.interactive:
+        return show_advice(advice, found, clues, prior, request.limit_or(_WORDS_SHOWN))
+    report = asdict(replace(advice, words=advice.words[: request.limit_or(None)]))
+    report["sacrifices"] = None if found is None else list(map(asdict, found))
+    return _print_json(report, request)
+
+
+def _print_json(report: dict[str, Any], request: Request) -> None:
+    crowd = request.prior.crowd
+    report = {"puzzle": request.prior.puzzle, "crowd": crowd and asdict(crowd)} | report
+    if request.interactive:
         print(json.dumps(report), flush=True)
     else:
         print_json(report)
-
-
-def _advice(clues: Clues, request: Request) -> dict[str, Any]:
-    hard_mode, prior = request.hard_mode, request.prior.weights
-    limit = request.limit_or(_SUGGESTIONS_SHOWN)
-    advice = suggest(
-        clues, request.rank, weight=request.weight, hard_mode=hard_mode, limit=limit, prior=prior
-    )
-    if request.as_json:
-        words = advice.words[: request.limit_or(None)]
-    else:
-        words = advice.words_to_show[: request.limit_or(_WORDS_SHOWN)]
-    sacrifices = None
-    if request.sacrifice:
-        found = sacrifice_words(
-            clues, request.want, request.want_at, hard_mode=hard_mode, limit=limit, prior=prior
-        )
-        sacrifices = list(map(asdict, found))
-    withheld = (
-        {} if request.as_json else {"withheld": len(advice.words) - len(advice.words_to_show)}
-    )
-    return asdict(replace(advice, words=words)) | {"sacrifices": sacrifices} | withheld
 
 
 def _play_by_turns(clues: Clues, request: Request) -> None:

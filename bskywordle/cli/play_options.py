@@ -11,6 +11,9 @@ from bskywordle.errors import InputError
 HardFlag = Annotated[
     bool, typer.Option("--hard", help="Hard mode: keep the greens and reuse every revealed letter.")
 ]
+AllWordsFlag = Annotated[
+    bool, typer.Option("--all-words", help="Let any allowed word be the best guess, even obscure.")
+]
 WeightOption = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="For blend: 0 is slot, 1 elimination. By default, 0.5."),

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.errors import InputError
+from bskywordle.features.tables import feedback_table
 from bskywordle.game.patterns import CODES, MAX_GUESSES, WIN, WORD_LENGTH
-from bskywordle.game.tables import feedback_table
 from bskywordle.game.words import allowed_word, allowed_words, word_index
 from bskywordle.play.facts import (
     Fact,
@@ -82,6 +82,11 @@ class Clues:
                 return f"Hard mode would refuse {guess.upper()}: {fact.source} showed that {fact}."
         return None
 
+    def hard_mode_objections(self) -> list[str | None]:
+        """The same for each guess that has been played."""
+        turns = self.turns
+        return [Clues(turns[:at]).hard_mode_objection(turn.guess) for at, turn in enumerate(turns)]
+
 
 def read_clues(
     turns: Iterable[str | Turn] = (), *, grey: str = "", green: str = "", yellow: str = ""
@@ -124,6 +129,11 @@ def _require_yellows_first(guess: str, pattern: str) -> None:
                 f"The colours of {guess.upper()} clash: a yellow {letter.upper()} follows a grey "
                 "one, but the game turns the earlier copy yellow first. Swap the two."
             )
+
+
+def read_words(text: str) -> list[str]:
+    """The checked words of `"slate,crony"` or `"slate crony"`."""
+    return [allowed_word(word) for word in text.replace(",", " ").split()]
 
 
 def read_letters(text: str) -> str:

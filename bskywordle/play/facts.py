@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bskywordle.game.rules import spell
 from bskywordle.game.words import word_letters
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five")
+NUMBERS = ("no", "one", "two", "three", "four", "five")
 
 
 class Kind(Enum):
@@ -49,7 +49,7 @@ class Fact:
             return f"{letter} is {'' if self.number else 'not '}in the word"
         bound = "at least" if self.kind is Kind.AT_LEAST else "at most"
         plural = "s" if self.number > 1 else ""
-        return f"the word has {bound} {_NUMBERS[self.number]} {letter}{plural}"
+        return f"the word has {bound} {NUMBERS[self.number]} {letter}{plural}"
 
 
 def facts_of_guess(guess: str, pattern: str) -> list[Fact]:
@@ -83,7 +83,7 @@ def facts_of_letters(
         facts += [Fact(Kind.NOT_AT, letter, at, source), Fact(Kind.AT_LEAST, letter, 1, source)]
     coloured = [letter for letter, _ in (*green, *yellow)]
     for letter in grey:
-        copies = min(coloured.count(letter), len(_NUMBERS) - 1)
+        copies = min(coloured.count(letter), len(NUMBERS) - 1)
         facts.append(Fact(Kind.AT_MOST, letter, copies, f"grey {letter}"))
     return facts
 

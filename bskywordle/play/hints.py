@@ -1,6 +1,6 @@
 """Graded hints about the likeliest word, which stop short of giving it away."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,19 +11,13 @@ from bskywordle.errors import InputError
 from bskywordle.game.patterns import WORD_LENGTH
 from bskywordle.game.words import is_original, word_letters
 from bskywordle.play.clues import Clues
+from bskywordle.play.facts import NUMBERS
 from bskywordle.play.letters import ALPHABET, VOWELS, Letters, presence
 from bskywordle.play.priors import checked_prior
 from bskywordle.play.state import GameState
 
 _VOWELS = [ALPHABET.index(vowel) for vowel in VOWELS]
-_VOWEL_COUNTS = (
-    "no vowel",
-    "one vowel",
-    "two vowels",
-    "three vowels",
-    "four vowels",
-    "five vowels",
-)
+_MIN_PROBABILITY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,39 +37,49 @@ class Hints:
     levels: int
     """How many hints can be given."""
     hints: list[Hint]
+    stop: str | None
+    """Why no further hint can be given, if none can."""
 
 
-def give_hints(clues: Clues, level: int = 1, *, prior: Floats | None = None) -> Hints:
-    """The first `level` hints, from the vaguest up.
+def give_hints(
+    clues: Clues, level: int = 1, *, prior: Floats | None = None, given: Collection[str] = ()
+) -> Hints:
+    """The first `level` hints, from the vaguest up, beyond those whose texts were `given` before.
 
-    A hint is left out if it rules out no word. It is also left out unless another familiar word,
-    one from the original answer list, fits the clues and every hint so far.
+    A hint is left out if it rules out no word. It is also left out unless another original answer
+    fits the clues and every hint so far. They stop at one that is likelier wrong than right.
     """
     if level < 1:
         raise InputError(f"There is no hint of level {level}. The levels count from 1.")
-    state = GameState.from_clues(clues, checked_prior(prior))
-    alternatives = is_original()[state.words]
-    alternatives[0] = False
-    fitting = np.ones(len(alternatives), dtype=np.bool_)
+    state = GameState.from_clues(clues, checked_prior(prior), hard_mode=False, all_words=True)
+    kinds = list(_statements(word_letters()[state.words]))
+    known = [holds for kind in kinds for text, holds in kind.items() if text in given]
+    fitting = np.all([np.ones(len(state.words), dtype=np.bool_), *known], axis=0)
+    alternatives = is_original()[state.words] & (state.words != state.words[0])
     hints: list[Hint] = []
-    for text, true_of in _statements(word_letters()[state.words]):
-        if (fitting & ~true_of).any() and (fitting & true_of & alternatives).any():
-            fitting &= true_of
-            hints.append(Hint(len(hints) + 1, text, min(1.0, float(state.weights @ true_of))))
-    return Hints(len(state.words), len(hints), hints[:level])
+    reason = "give the word away"
+    for kind in (kind for kind in kinds if kind and kind.keys().isdisjoint(given)):
+        text, holds = max(kind.items(), key=lambda pair: pair[1].sum())  # It says the least.
+        if (fitting & ~holds).any() and (fitting & holds & alternatives).any():
+            if (probability := min(1.0, float(state.weights @ holds))) < _MIN_PROBABILITY:
+                reason = "more likely be wrong than right"
+                break
+            fitting &= holds
+            hints.append(Hint(len(given) + len(hints) + 1, text, probability))
+    stop = f"{'Another' if hints or given else 'Any'} hint would {reason}."
+    levels = len(given) + len(hints)
+    return Hints(len(state.words), levels, hints[:level], stop if level >= len(hints) else None)
 
 
-def _statements(words: Letters) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-    """Things to say about the first of `words`, each with the words of which it is true."""
-    target = words[0]
+def _statements(words: Letters) -> Iterator[dict[str, NDArray[np.bool_]]]:
+    """For each kind of hint, what it may say of the first word, and the words that this fits."""
+    target, present = words[0], presence(words)
     vowels = np.isin(words, _VOWELS).sum(axis=1)
-    yield f"It has {_VOWEL_COUNTS[vowels[0]]} (A, E, I, O or U).", vowels == vowels[0]
-    present = presence(words)
+    count = f"{NUMBERS[vowels[0]]} vowel{'s' if vowels[0] > 1 else ''}"
+    yield {f"It has {count} (A, E, I, O or U).": vowels == vowels[0]}
     repeats = present.sum(axis=1) < WORD_LENGTH
-    yield "A letter repeats." if repeats[0] else "No letter repeats.", repeats == repeats[0]
-    # Of its inner letters that are still in doubt, the commonest says the least.
-    if inner := [letter for letter in target[1:-1] if not present[:, letter].all()]:
-        letter = max(inner, key=lambda letter: present[:, letter].sum())
-        yield f"It has the letter {ALPHABET[letter].upper()}.", present[:, letter]
-    yield f"It ends with {ALPHABET[target[-1]].upper()}.", words[:, -1] == target[-1]
-    yield f"It starts with {ALPHABET[target[0]].upper()}.", words[:, 0] == target[0]
+    yield {"A letter repeats." if repeats[0] else "No letter repeats.": repeats == repeats[0]}
+    in_doubt = [letter for letter in target[1:-1] if not present[:, letter].all()]
+    yield {f"It has the letter {ALPHABET[one].upper()}.": present[:, one] for one in in_doubt}
+    yield {f"It ends with {ALPHABET[target[-1]].upper()}.": words[:, -1] == target[-1]}
+    yield {f"It starts with {ALPHABET[target[0]].upper()}.": words[:, 0] == target[0]}

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices
-from bskywordle.game.cache import cached_table, fingerprint
+from bskywordle.features.tables import feedback_table
 from bskywordle.game.patterns import CODES, WORD_LENGTH
-from bskywordle.game.tables import feedback_table
 from bskywordle.game.words import word_letters
 from bskywordle.play.letters import positional_scores
 from bskywordle.play.loops import Codes, group_sizes, random_play_lengths
 from bskywordle.play.simulator import LOST_GAME_GUESSES
 from bskywordle.play.state import columns_of
 from bskywordle.progress import track
+from bskywordle.table_cache import cached_table, fingerprint
 
 _METHOD_VERSION = "1"  # Raise it when a figure's definition changes, to retire cached tables.
 _ROUNDS = 2

@@ -1,37 +1,24 @@
 """Studies of the first guess. Each takes `answers`, by default the original list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.errors import InputError
+from bskywordle.features.tables import feedback_table
+from bskywordle.game.offensive import is_offensive
 from bskywordle.game.patterns import PATTERNS
-from bskywordle.game.tables import feedback_table
 from bskywordle.game.words import allowed_words, index_of, word_letters
 from bskywordle.play.letters import ALPHABET, VOWELS, distinct_among, position_counts
 from bskywordle.play.opener_measures import opener_measures
 from bskywordle.play.rankings import first, ranked
 from bskywordle.play.state import answer_indices, columns_of, inoffensive
-
-Measure = Literal[
-    "positional", "coverage", "median", "expected", "worst", "entropy", "simulated", "popularity"
-]
-
-# Each measure's figure, with -1 where less is better.
-_FIGURES: dict[Measure, tuple[str, int]] = {
-    "positional": ("positional_score", 1),
-    "coverage": ("coverage", 1),
-    "median": ("median_left", -1),
-    "expected": ("expected_left", -1),
-    "worst": ("worst_case", -1),
-    "entropy": ("entropy", 1),
-    "simulated": ("mean_guesses", -1),
-}
+from bskywordle.play.terms import MEASURES, Measure
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +42,9 @@ class Opener:
     win_rate: float
     mean_guesses: float
 
+    def figure(self, measure: Measure) -> str:
+        return format(getattr(self, MEASURES[measure].field), MEASURES[measure].style)
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -62,6 +52,10 @@ class Group:
 
     pattern: str
     words: list[str]
+
+    @property
+    def words_to_show(self) -> list[str]:
+        return [word for word in self.words if not is_offensive(word)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +68,13 @@ class OpenerProfile:
     """For each number of words left, how many answers leave that many."""
     groups: list[Group] = field(repr=False)
     """Largest first."""
+
+
+class RankedFigure(NamedTuple):
+    """One opener's figure in a comparison."""
+
+    text: str
+    leads: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +112,8 @@ def rank_openers(
     limit: int | None = None,
 ) -> list[Opener]:
     """The inoffensive words, or only those that are answers, from the best opener down."""
-    if by not in get_args(Measure):
-        raise InputError(f"{by!r} is not a measure. Choose from {', '.join(get_args(Measure))}.")
+    if by not in MEASURES:
+        raise InputError(f"{by!r} is not a measure. Choose from {', '.join(MEASURES)}.")
     listed = answer_indices(answers)
     figures = opener_measures(listed)
     words, ranks = _ranking(by, figures, inoffensive(_compared(listed, answers_only)))
@@ -127,7 +128,7 @@ def profile_opener(
     figures = opener_measures(listed)
     compared = np.union1d(inoffensive(_compared(listed, answers_only)), [opener])
     ranks = {}
-    for by in get_args(Measure):
+    for by in MEASURES:
         words, places = _ranking(by, figures, compared)
         ranks[by] = int(places[words == opener][0])
     groups = defaultdict(list)
@@ -146,6 +147,22 @@ def profile_opener(
     )
 
 
+def side_by_side(profiles: Sequence[OpenerProfile]) -> dict[str, list[RankedFigure]]:
+    """Each figure's label, and its value and rank for each opener."""
+    rows = {}
+    for measure, figure in MEASURES.items():
+        ranks = [profile.ranks[measure] for profile in profiles]
+        rows[figure.label] = [
+            RankedFigure(
+                f"{profile.opener.figure(measure)} #{rank:,}", rank == min(ranks) < max(ranks)
+            )
+            for profile, rank in zip(profiles, ranks, strict=True)
+        ]
+    rows["Simulated games won"] = [RankedFigure(f"{one.opener.win_rate:.1%}") for one in profiles]
+    rows["Answers eliminated"] = [RankedFigure(f"{one.opener.eliminated:.1%}") for one in profiles]
+    return rows
+
+
 def narrowest_guesses(
     answer: str,
     *,
@@ -162,7 +179,7 @@ def narrowest_guesses(
     guesses = np.setdiff1d(inoffensive(_compared(listed, answers_only)), [target])
     codes = feedback_table()[:, target]
     left = (columns_of(feedback_table(), listed) == codes[:, None]).sum(axis=1)
-    order, ranks = ranked(-left[guesses], np.isin(guesses, listed).astype(np.float64))
+    order, ranks = ranked(guesses, -left[guesses])
     return [
         Narrowing(rank, allowed_words()[guess], PATTERNS[codes[guess]], int(left[guess]))
         for guess, rank in zip(
@@ -199,12 +216,8 @@ def _popularity() -> Floats:
 
 
 def _ranking(by: Measure, figures: NDArray[np.void], words: Indices) -> tuple[Indices, Indices]:
-    if by == "popularity":
-        scores = _popularity()
-    else:
-        figure, sign = _FIGURES[by]
-        scores = sign * figures[figure]
-    order, ranks = ranked(scores[words], -figures["expected_left"][words])
+    scores = _popularity() if by == "popularity" else figures[MEASURES[by].field]
+    order, ranks = ranked(words, MEASURES[by].sign * scores[words])
     return words[order], ranks
 
 

@@ -22,7 +22,7 @@ def puzzle_prior(
     from bskywordle.models.registry import current_model
 
     puzzle = todays_puzzle() if puzzle is None else puzzle
-    prior = current_model().odds.prior(puzzle, past_answers)
+    prior = current_model().prior.chances(puzzle, past_answers)
     # Offensive words go last, so that one is suggested only when no other word fits.
     capped: Floats = np.where(offensive_mask(), prior.min(), prior)
     return capped / float(capped.sum())

@@ -14,9 +14,15 @@ from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_word, allowed_words, word_index
 from bskywordle.play.clues import Clues, Turn, read_turn
 from bskywordle.play.facts import ignored_by
-from bskywordle.play.giveaway import Giveaway, giveaway
 from bskywordle.play.priors import checked_prior, is_likely, puzzle_prior
-from bskywordle.play.search import cost_of_guess, guesses_left_by_answer, quick_limits, quick_search
+from bskywordle.play.rankings import rank_searched
+from bskywordle.play.search import (
+    SHOWN_DECIMALS,
+    cost_of_guess,
+    guesses_left_by_answer,
+    quick_limits,
+    quick_search,
+)
 from bskywordle.play.state import GameState
 
 _TOLERANCE = 1e-9
@@ -47,6 +53,19 @@ class TurnReview:
 
 
 @dataclass(frozen=True, slots=True)
+class Giveaway:
+    """How much one posted grid tells its readers about the answer."""
+
+    bits: float
+    """How far the grid moves a reader's beliefs: the posterior's divergence from the prior."""
+    prior_bits: float
+    """The entropy of the answer before the grid is seen."""
+    probability_before: float
+    probability_after: float
+    """The true answer's probability, for a reader who sees this grid alone."""
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
     puzzle: int
     answer: str
@@ -59,21 +78,31 @@ class Review:
     answer_assumed: bool = False
     """Whether the last guess was taken as the answer, with no colours to say that it won."""
 
+    @property
+    def outcome(self) -> str:
+        result = f"won in {len(self.turns)}" if self.won else "lost"
+        notes = " (assumed)" * self.answer_assumed + " in hard mode" * self.hard_mode
+        return f"{self.answer.upper()}, {result}{notes}"
+
 
 def review_game(
     guesses: Sequence[str | Turn],
     answer: str | None = None,
     *,
     hard_mode: bool = False,
+    all_words: bool = False,
     puzzle: int | None = None,
     past_answers: Mapping[int, str] | None = None,
 ) -> Review:
-    """Review a game's words, with or without colours. A lost game needs its `answer`."""
+    """Review a game's words, with or without colours, against the advice of `suggest`.
+
+    A lost game needs its `answer`.
+    """
     turns, answer, assumed = _finished_game(guesses, answer)
     puzzle = todays_puzzle() if puzzle is None else puzzle
     prior = checked_prior(puzzle_prior(puzzle, past_answers))
     reviews = [
-        _review_turn(Clues(turns[:played]), turn, prior, hard_mode)
+        _review_turn(Clues(turns[:played]), turn, prior, hard_mode, all_words)
         for played, turn in enumerate(turns)
     ]
     share = Share(puzzle, tuple(turn.pattern for turn in turns), hard_mode)
@@ -85,7 +114,7 @@ def review_game(
         skill=float(np.mean([turn.skill for turn in reviews])),
         luck=float(np.mean([turn.luck for turn in reviews if turn.luck is not None])),
         turns=reviews,
-        giveaway=giveaway(share, answer, prior),
+        giveaway=_giveaway(share, answer, prior),
         answer_assumed=assumed,
     )
 
@@ -135,15 +164,18 @@ def _word_and_colours(guess: str | Turn) -> tuple[str, str | None]:
     return turn.guess, turn.pattern
 
 
-def _review_turn(clues: Clues, turn: Turn, prior: Floats, hard_mode: bool) -> TurnReview:
+def _review_turn(
+    clues: Clues, turn: Turn, prior: Floats, hard_mode: bool, all_words: bool
+) -> TurnReview:
     if hard_mode and (objection := clues.hard_mode_objection(turn.guess)):
         raise InputError(f"{objection} Check the guess, or review the game without hard mode.")
     ignored = ignored_by(turn.guess, clues.facts())
-    state, guesses, costs = quick_search(GameState.from_clues(clues, prior, hard_mode))
+    state, guesses, costs = quick_search(GameState.from_clues(clues, prior, hard_mode, all_words))
     played = word_index()[turn.guess]
     cost = cost_of_guess(state, played, quick_limits(state))
-    best, best_cost = int(guesses[costs.argmin()]), float(costs.min())
-    if cost <= best_cost + _TOLERANCE:
+    advised, _, scores = rank_searched(guesses, costs)
+    best, best_cost = int(advised[0]), float(scores[0])
+    if np.round(cost, SHOWN_DECIMALS) <= np.round(best_cost, SHOWN_DECIMALS):
         best, best_cost = played, cost
     after = state.after(played, CODES[turn.pattern])
     return TurnReview(
@@ -168,3 +200,19 @@ def _luck(state: GameState, guess: int, code: int) -> float | None:
     guesses_left = guesses_left_by_answer(state, guess, quick_limits(state))
     margin = guesses_left - guesses_left[state.patterns(guess) == code][0]
     return float(state.weights @ ((margin > _TOLERANCE) + (abs(margin) <= _TOLERANCE) / 2))
+
+
+def _giveaway(share: Share, answer: str, prior: Floats) -> Giveaway:
+    from bskywordle.models.explaining import grid_likelihoods
+    from bskywordle.models.registry import current_model
+
+    joint = prior * grid_likelihoods(share, np.arange(len(prior)), current_model())
+    posterior = joint / joint.sum()
+    possible = posterior > 0
+    bits = posterior[possible] @ np.log2(posterior[possible] / prior[possible])
+    return Giveaway(
+        bits=max(0.0, float(bits)),
+        prior_bits=float(-prior @ np.log2(prior)),
+        probability_before=float(prior[word_index()[answer]]),
+        probability_after=float(posterior[word_index()[answer]]),
+    )

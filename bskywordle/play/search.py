@@ -19,6 +19,7 @@ from bskywordle.play.state import GameState
 
 _MAX_SCREENING_WORDS = 2500  # The likeliest words suffice to choose the guesses to search.
 _MAX_SEARCHED = 12
+SHOWN_DECIMALS = 3  # Scores that print alike are tied.
 _TOLERANCE = 1e-12
 
 
@@ -38,7 +39,7 @@ class SearchLimits:
 _QUICK_LIMITS = {
     300: SearchLimits(breadth=3, pool=300, min_weight=0.005, loss=10),
     2000: SearchLimits(breadth=1, pool=60, min_weight=0.02, loss=10),
-    inf: SearchLimits(breadth=1, pool=100, min_weight=inf, loss=10),
+    inf: SearchLimits(breadth=1, pool=60, min_weight=0.035, loss=10),
 }
 
 
@@ -72,7 +73,9 @@ def _ordered_by_estimate(state: GameState, limits: SearchLimits) -> GameState:
     )
     steps = _steps(state.turns_left - 1, limits.loss, bound=False)
     costs = likeliest.for_each(state.guesses, partial(group_costs, steps=steps))
-    return replace(state, guesses=state.guesses[np.argsort(costs, kind="stable")])
+    return replace(
+        state, guesses=state.guesses[np.argsort(costs.round(SHOWN_DECIMALS), kind="stable")]
+    )
 
 
 def cost_of_guess(

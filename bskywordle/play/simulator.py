@@ -5,23 +5,24 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
 from bskywordle.arrays import Indices
 from bskywordle.errors import InputError
+from bskywordle.game.offensive import is_offensive
 from bskywordle.game.patterns import MAX_GUESSES, PATTERNS, WIN_CODE
 from bskywordle.game.rules import feedback
-from bskywordle.game.words import allowed_word, allowed_words, word_index
+from bskywordle.game.words import allowed_words, word_index
 from bskywordle.phrases import counted
-from bskywordle.play.clues import Clues, Turn
-from bskywordle.play.rankings import Rank, check_weight, rank_guesses
+from bskywordle.play.clues import Clues, Turn, read_words
+from bskywordle.play.rankings import check_weight, rank_guesses
 from bskywordle.play.search import SearchLimits, best_guess
 from bskywordle.play.state import GameState, answer_indices
+from bskywordle.play.terms import Rank, Strategy
 from bskywordle.progress import track
 
-Strategy = Literal["random", "entropy", "best", "human", "elimination", "slot", "blend"]
 StrategyFunction = Callable[[list[str], Clues], str]
 """From the answers that still fit, and the clues so far, to the next guess."""
 
@@ -59,6 +60,11 @@ class Simulation:
     played: list[Game] = field(repr=False)
     openers: tuple[str, ...] = ()
     """The fixed openers that were asked for."""
+
+    @property
+    def games_to_show(self) -> list[Game]:
+        """`played` without the few whose answer is offensive."""
+        return [game for game in self.played if not is_offensive(game.answer)]
 
 
 def simulate(
@@ -114,10 +120,10 @@ def _check_strategy(strategy: Strategy | StrategyFunction) -> None:
 
 
 def _read_openers(opener: str | Sequence[str] | None) -> tuple[str, ...]:
-    words = opener.replace(",", " ").split() if isinstance(opener, str) else opener or ()
+    words = read_words(opener if isinstance(opener, str) else " ".join(opener or ()))
     if len(words) > MAX_GUESSES:
         raise InputError(f"A game has six guesses, and these are {len(words)} openers. Give fewer.")
-    return tuple(map(allowed_word, words))
+    return tuple(words)
 
 
 def _sampled(answers: Indices, sample: int | None, generator: np.random.Generator) -> Indices:
@@ -200,11 +206,7 @@ def _human_games(
             clues = Clues((*clues.turns, Turn(opener, feedback(opener, answer))))
         answers_by_openers[tuple(openers[: len(clues.turns)])].append(answer)
     for played, answers in answers_by_openers.items():
-        yield from map(
-            Game,
-            answers,
-            play_games(answers, seed, hard_mode, played, current_model()),
-        )
+        yield from map(Game, answers, play_games(answers, seed, hard_mode, played, current_model()))
 
 
 def _summary(

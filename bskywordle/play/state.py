@@ -1,27 +1,40 @@
 """The state of a game: the words that may be the answer, and the guesses on offer.
 
 An offensive word counts as a possible answer like any other. It is on offer as a guess only when
-it is the likeliest word, and it loses ties.
+it is the likeliest word, and it loses ties. An obscure word counts too, and by default is on offer
+only where it decides the game.
 """
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from os import cpu_count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.errors import NoDataError
-from bskywordle.game.cache import cached_table, fingerprint
+from bskywordle.features.tables import english_frequency, feedback_table
 from bskywordle.game.offensive import offensive_mask
 from bskywordle.game.patterns import MAX_GUESSES
-from bskywordle.game.tables import feedback_table
 from bskywordle.game.words import index_of, is_original, word_letters
 from bskywordle.play.clues import Clues
-from bskywordle.play.loops import Codes, entropies, still_playable
+from bskywordle.play.letters import ALPHABET
+from bskywordle.play.loops import Codes, entropies, group_costs, still_playable
+from bskywordle.table_cache import cached_table, fingerprint
 
 _MAX_COMPACT_WORDS = 400  # Up to here, the words' own columns fit in the processor's cache.
+_MIN_COMMON_FREQUENCY = 1e-6
+_MIN_FAMILIAR_CHANCE = 0.25
+_MIN_RISK_SAVED = 0.05
+
+
+@cache
+def is_obscure() -> NDArray[np.bool_]:
+    """For each allowed word, whether it is neither an original answer nor common in English."""
+    return ~is_original() & (english_frequency() < _MIN_COMMON_FREQUENCY)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,17 +48,38 @@ class GameState:
     weights: Floats
     """Their probabilities at the state that play began from."""
     guesses: Indices
-    """The inoffensive words that the game would accept."""
+    """The words on offer that the game would accept."""
     turns_left: int
     hard_mode: bool
 
     @classmethod
-    def from_clues(cls, clues: Clues, prior: Floats, hard_mode: bool = False) -> "GameState":
-        left = clues.words_left()
-        words = left[np.lexsort((offensive_mask()[left], -prior[left]))]
+    def from_clues(
+        cls, clues: Clues, prior: Floats, hard_mode: bool, all_words: bool
+    ) -> "GameState":
+        """Among equals, words and guesses come with the commonest first."""
+        left, playable = clues.words_left(), inoffensive(clues.playable(hard_mode))
+        words = left[np.lexsort((-english_frequency()[left], offensive_mask()[left], -prior[left]))]
         weights = prior[words] / prior[words].sum()
-        guesses = inoffensive(clues.playable(hard_mode))
-        return cls(feedback_table(), words, words, weights, guesses, clues.turns_left, hard_mode)
+        guesses = playable[np.argsort(-english_frequency()[playable], kind="stable")]
+        state = cls(feedback_table(), words, words, weights, guesses, clues.turns_left, hard_mode)
+        return state if all_words else replace(state, guesses=state._familiar_guesses())
+
+    def _familiar_guesses(self) -> Indices:
+        """The guesses that people know, and the obscure ones that decide the game."""
+        familiar, chances = is_original(), self.chances()
+        if len(self.words) < len(self.codes):  # The opener is an original answer.
+            # The other common words are mostly names, unless they are plurals or past tenses.
+            inflected = np.isin(word_letters()[:, -1], [ALPHABET.index(end) for end in "sd"])
+            familiar = familiar | ~is_obscure() & (inflected | (chances > 0))
+        kept = familiar[self.guesses]
+        if chances[self.guesses] @ kept < _MIN_FAMILIAR_CHANCE:
+            kept |= chances[self.guesses] >= chances.max() / 2
+        if self.turns_left in (1, 2):
+            # With two turns, the last guess finds the likeliest word of its group and no other.
+            lost = (np.arange(len(self.words)) >= self.turns_left - 1).astype(np.float64)
+            risks = self.for_each(self.guesses, partial(group_costs, steps=lost))
+            kept |= risks <= risks.min(where=kept, initial=1) - _MIN_RISK_SAVED
+        return self.guesses[kept]
 
     @classmethod
     def opening(cls, answers: Indices, hard_mode: bool) -> "GameState":
@@ -65,11 +99,11 @@ class GameState:
     @property
     def useful_guesses(self) -> Indices:
         """Only a possible answer is worth playing on the last turn, or with two words left."""
-        if len(self.words) <= 2 or self.turns_left == 1:
-            return self.offered_words
+        guesses = self.guesses
         if offensive_mask()[self.words[0]]:
-            return np.concatenate([self.words[:1], self.guesses])
-        return self.guesses
+            guesses = np.concatenate([self.words[:1], guesses])
+        must_fit = len(self.words) <= 2 or self.turns_left == 1
+        return guesses[np.isin(guesses, self.words)] if must_fit else guesses
 
     def patterns(self, guess: int) -> Codes:
         """The pattern code that `guess` earns from each possible answer."""

@@ -1,7 +1,6 @@
 """Openers: the studies of the first guess, on the original answers."""
 
 from collections.abc import Sequence
-from itertools import filterfalse
 from typing import Any
 
 from dash import html
@@ -10,62 +9,58 @@ from dash.development.base_component import Component
 from bskywordle import play
 from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.figures import openers as figures
-from bskywordle.dashboard.glossary import Term
 from bskywordle.dashboard.tiles import pattern_tiles, plain_word, word_list, word_tiles
 from bskywordle.dashboard.visit import Visit
 from bskywordle.errors import InputError
-from bskywordle.game.offensive import is_offensive
-from bskywordle.game.words import original_answers
+from bskywordle.play.clues import read_words
+from bskywordle.play.openers import side_by_side
+from bskywordle.play.terms import MEASURES
 
 _ROWS = 10
 _GROUPS = 6
 _WORDS_PER_GROUP = 10
 _DEFAULT_WORD = "slate"
-# Each measure, the opener's figure for it, and how that reads.
-_MEASURES: dict[play.Measure, tuple[str, Term]] = {
-    "expected": ("expected_left", Term("Mean left", "The answers left, on average.", ".1f")),
-    "median": ("median_left", Term("Median left", "Half of the days leave fewer answers.", "g")),
-    "worst": ("worst_case", Term("Worst case", "The most answers that it can leave.", ",")),
-    "entropy": ("entropy", Term("Entropy", "The bits that its colours tell, on average.", ".3f")),
-    "positional": ("positional_score", Term("Positional", "Greens, over all the answers.", ",")),
-    "coverage": ("coverage", Term("Coverage", "The answers that share a letter with it.", ",")),
-    "simulated": (
-        "mean_guesses",
-        Term("Guesses", "The mean game, if later guesses are random words that fit.", ".3f"),
-    ),
-    "popularity": ("popularity", Term("Popularity", "Its share of real first guesses.", ".2%")),
-}
+_MAX_COMPARED = 6
 
 
 def render(visit: Visit) -> ui.Child:
-    refusal = None
+    typed, words, refusal = visit.parameters.get("word", ""), [], None
     try:
-        profile = play.profile_opener(visit.parameters.get("word") or _DEFAULT_WORD)
+        words = list(dict.fromkeys(read_words(typed)))
     except InputError as error:
-        profile, refusal = play.profile_opener(_DEFAULT_WORD), ui.notice(str(error))
-    chosen, openers = profile.opener, play.rank_openers(answers_only=True)
-    lead = f"First guesses, tried against the {len(original_answers()):,} original answers."
-    box = ui.address_box("word", "Profile a word", visit.parameters.get("word", ""))
-    button = html.Button(
-        "Profile", className="button primary", **ui.attributes(data_address="word")
-    )
+        refusal = ui.notice(str(error))
+    if len(words) > _MAX_COMPARED:
+        refusal = ui.notice(f"This page compares {_MAX_COMPARED} words, so these are the first.")
+    profiles = [play.profile_opener(word) for word in words[:_MAX_COMPARED] or [_DEFAULT_WORD]]
+    first, openers = profiles[0], play.rank_openers(answers_only=True)
+    lead = f"First guesses, tried against the {first.answers:,} original answers."
+    box = ui.address_box("word", "A word, or several", typed)
+    button = html.Button("Show", className="button primary", **ui.attributes(data_address="word"))
     return [
         ui.page_heading("Openers", lead, html.Div([box, button], className="actions entry")),
         refusal,
-        ui.columns(_profile(profile), _ranking(visit, chosen.word)),
+        _comparison(profiles) if len(profiles) > 1 else None,
+        ui.columns(_profile(first), _ranking(visit, first.opener.word)),
         _letters(),
-        ui.columns(*_histograms(profile, openers)),
-        ui.columns(*_simulations(chosen, openers), kind="thirds"),
+        ui.columns(*_histograms(first, openers)),
+        ui.columns(*_simulations(first.opener, openers), kind="thirds"),
     ]
+
+
+def _comparison(profiles: Sequence[play.OpenerProfile]) -> Component:
+    rows = [
+        ui.row(label, *(html.B(cell.text) if cell.leads else cell.text for cell in cells))
+        for label, cells in side_by_side(profiles).items()
+    ]
+    table = ui.table(["Measure", *(plain_word(one.opener.word) for one in profiles)], rows)
+    lead = "Each figure has its rank among all guesses, and the best is in bold."
+    return ui.card("Side by side", table, lead=lead, name="comparison")
 
 
 def _profile(profile: play.OpenerProfile) -> Component:
     measures = [
-        ui.stat(
-            format(getattr(profile.opener, figure), term.style),
-            f"{term.label} #{profile.ranks[measure]:,}",
-        )
-        for measure, (figure, term) in _MEASURES.items()
+        ui.stat(profile.opener.figure(name), f"{figure.label} #{profile.ranks[name]:,}")
+        for name, figure in MEASURES.items()
     ]
     groups = [
         part
@@ -73,7 +68,7 @@ def _profile(profile: play.OpenerProfile) -> Component:
         for part in (
             pattern_tiles(group.pattern),
             html.B(len(group.words)),
-            html.Small(word_list(list(filterfalse(is_offensive, group.words))[:_WORDS_PER_GROUP])),
+            html.Small(word_list(group.words_to_show[:_WORDS_PER_GROUP])),
         )
     ]
     parts = [
@@ -87,14 +82,13 @@ def _profile(profile: play.OpenerProfile) -> Component:
 
 
 def _ranking(visit: Visit, chosen: str) -> Component:
-    measure = visit.choice("by", _MEASURES, "expected")
-    figure, term = _MEASURES[measure]
-    urls = {other.label: visit.url(by=name) for name, (_, other) in _MEASURES.items()}
+    measure = visit.choice("by", MEASURES, "expected")
+    urls = {name.title(): visit.url(by=name) for name in MEASURES}
     rows = [
         ui.row(
             opener.rank,
             ui.option(plain_word(opener.word), visit.url(word=opener.word)),
-            format(getattr(opener, figure), term.style),
+            opener.figure(measure),
             "Yes" if opener.is_answer else "No",
             kind="chosen" * (opener.word == chosen),
         )
@@ -102,9 +96,8 @@ def _ranking(visit: Visit, chosen: str) -> Component:
     ]
     return ui.card(
         "The best openers",
-        ui.chips(urls, term.label),
-        ui.table(["#", "Word", term.label, "On the list"], rows),
-        lead=term.meaning,
+        ui.chips(urls, measure.title()),
+        ui.table(["#", "Word", MEASURES[measure].label, "On the list"], rows),
         name="ranking",
     )
 

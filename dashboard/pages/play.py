@@ -1,237 +1,244 @@
-"""Play: a board to colour, advice, hints and a review. The game stays in the browser's tab."""
+"""Play: a board to colour, advice, hints and a review. The board stays in the browser's tab."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from bskywordle import play
 from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.pages import play_results as results
-from bskywordle.dashboard.pages.play_results import game_edit
-from bskywordle.dashboard.queries import play as queries
-from bskywordle.dashboard.queries.play import Game, board_clues
-from bskywordle.dashboard.queries.stored import answers_hint
+from bskywordle.dashboard.pages.play_results import edit_button
 from bskywordle.dashboard.visit import Visit, current_visit
-from bskywordle.errors import BskywordleError
+from bskywordle.errors import BskywordleError, InputError, NoDataError
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.patterns import MAX_GUESSES, WORD_LENGTH
+from bskywordle.game.spellings import parse_puzzles
 from bskywordle.game.words import allowed_word
+from bskywordle.jobs import play as jobs
+from bskywordle.jobs.spoilers import Spoilers
+from bskywordle.store import open_store
 
-Message = Mapping[str, Any]
+Board = Mapping[str, Any]
+"""What assets/play.js keeps: the rows as they are shown, the settings, and the boxes' texts."""
 
-_NEW_GAME = {"rows": [], "rank": "best", "hard": False}
-_NO_HINTS = {"level": 0}
+_NEW_BOARD = {"rows": [], "rank": "best", "hard": False, "all_words": False, "boxes": {}}
+_NO_HINTS = {"asked": 0, "hints": []}
 _LOOSE = {
-    "play-grey": "Grey letters, such as ain",
-    "play-green": "Green letters, such as t1,w3",
-    "play-yellow": "Yellow letters, such as r2",
+    "grey": "Grey letters, such as ain",
+    "green": "Green letters, such as t1,w3",
+    "yellow": "Yellow letters, such as r2",
 }
-_WANTED = {"play-want": "Letters to test", "play-want-at": "Positions, such as t1"}
-_BOXES = ["play-guess", "play-answer", "play-puzzle", *_LOOSE, *_WANTED]
-_KEPT: dict[str, Any] = {"persistence": True, "persistence_type": "session"}
-_TYPING_SECONDS = 0.4
+_MAX_SUGGESTIONS = 8
+_MAX_SACRIFICES = 6
 
 
 def render(visit: Visit) -> ui.Child:
-    lead = "Enter your guesses, and click each tile until it has the game's colour."
-    hint = answers_hint(visit, todays_puzzle())
-    sync = hint and ui.notice(*ui.with_commands(hint), tone="plain")
+    lead = "Enter your guesses, and tap each tile until it has the game's colour."
     outputs = [ui.stack(id=f"play-{name}") for name in ("review", "advice", "left")]
+    loose = "Letters that you know, without their guesses. A number is a position, from 1 to 5."
+    hints = ui.card(
+        "Hints",
+        ui.stack(id="play-hints"),
+        edit_button("Give me a hint", action="hint"),
+        lead="From the crowd's stored grids, one at a time. A hint never names the word.",
+        name="hints",
+    )
+    sacrifices = ui.card(
+        "Sacrifice words",
+        _boxes(want="Letters to test", want_at="Positions, such as t1"),
+        ui.stack(id="play-sacrifices"),
+        lead="Guesses that test letters, and do not try to win.",
+        name="sacrifices",
+    )
+    finished = ui.card(
+        "Finished?",
+        _word_entry("answer", "The answer, if you lost", "Review"),
+        ui.stack(id="play-review-refusal"),
+        edit_button("Review by the words alone", action="answer", by_words=True),
+        lead="See your skill and your luck. A review by the words alone colours the board for you.",
+        name="finished",
+    )
     return [
-        ui.page_heading("Play", lead),
-        dcc.Store(id="play-game", data=_NEW_GAME, storage_type="session"),
-        dcc.Store(id="play-hints-asked", data=_NO_HINTS, storage_type="session"),
-        dcc.Store(id="play-accepted"),
+        ui.page_heading("Play", lead, _boxes(puzzle="Puzzle or date, if not today")),
+        dcc.Store(id="play-board", data=_NEW_BOARD, storage_type="session"),
+        dcc.Store(id="play-given", data=_NO_HINTS, storage_type="session"),
+        *(dcc.Store(id=name) for name in ("play-refused", "play-coloured")),
         ui.columns(
-            ui.stack(_board(), _review_form(), _loose_clues()),
-            ui.stack(*outputs, sync, ui.columns(_hints(), _sacrifices())),
+            ui.stack(_board(), finished, ui.card("Loose clues", _boxes(**_LOOSE), lead=loose)),
+            ui.stack(*outputs, ui.columns(hints, sacrifices)),
             kind="narrow-first playing",
         ),
     ]
 
 
 def _board() -> Component:
-    tiles = [_tile(row, place) for row in range(MAX_GUESSES) for place in range(WORD_LENGTH)]
-    switch = {"className": "switch", "role": "switch", **game_edit(hard=True)}
+    rows = [
+        html.Div([_tile(row, place) for place in range(WORD_LENGTH)], id={"line": row})
+        for row in range(MAX_GUESSES)
+    ]
     controls = [
-        html.Button("Undo", className="button", **game_edit(undo=True)),
-        html.Button("Clear", id="play-clear", className="button", **game_edit(clear=True)),
-        html.Button("Hard mode", id="play-hard", **switch),
+        edit_button("Undo", undo=True),
+        edit_button("Clear", action="clear"),
+        edit_button("I won", won=True),
+        edit_button("Hard mode", "switch", {"id": "play-hard", "role": "switch"}, toggle="hard"),
     ]
     parts = [
-        _word_entry("play-guess", "Type a guess", "Add"),
-        ui.stack(id="play-refusal"),
-        html.Div(tiles, className="board"),
-        ui.stack(id="play-clash"),
+        _word_entry("guess", "Type a guess", "Add"),
+        html.Div(id="play-refusal", className="notice", role="alert"),
+        html.Div(rows, className="board"),
+        ui.stack(id="play-objections"),
         html.Div(controls, className="actions centred"),
     ]
     return html.Section(parts, className="card game-board")
 
 
 def _tile(row: int, place: int) -> Component:
-    edit = game_edit(tile=[row, place])
-    return html.Button(id={"row": row, "place": place}, className="empty", **edit)
+    return edit_button("", "empty", {"id": {"row": row, "place": place}}, tile=[row, place])
 
 
-def _review_form() -> Component:
-    return ui.card(
-        "Finished?",
-        _word_entry("play-answer", "The answer, if you lost", "Review", **_KEPT),
-        ui.stack(id="play-review-refusal"),
-        lead="See your skill and your luck. A dashed row, which you have not coloured, takes "
-        "its colours from the answer.",
-        name="finished",
-    )
+def _box(name: str, label: str, **more: Any) -> Component:
+    """Not a `dcc.Input`, which sets its own text and caret, and so loses keys that come fast."""
+    more |= ui.attributes(data_box=name, aria_label=label)
+    return html.Textarea(placeholder=label, rows=1, wrap="off", spellCheck="false", **more)
 
 
-def _word_entry(name: str, label: str, action: str, **more: Any) -> Component:
-    box = ui.text_box(name, label, maxLength=WORD_LENGTH, **more)
-    button = html.Button(action, id=f"{name}-go", className="button primary")
-    return html.Div([box, button], className="actions entry")
+def _boxes(**labels: str) -> Component:
+    return html.Div([_box(*box) for box in labels.items()], className="actions boxes")
 
 
-def _boxes(labels: Mapping[str, str]) -> Component:
-    boxes = [
-        ui.text_box(name, label, debounce=_TYPING_SECONDS, **_KEPT)
-        for name, label in labels.items()
-    ]
-    return html.Div(boxes, className="actions boxes")
-
-
-def _loose_clues() -> Component:
-    lead = "Letters that you know, without their guesses. A number is a position, from 1 to 5."
-    return ui.card("Loose clues", _boxes(_LOOSE), ui.stack(id="play-loose-refusal"), lead=lead)
-
-
-def _hints() -> Component:
-    return ui.card(
-        "Hints",
-        _boxes({"play-puzzle": "Puzzle or date, if not today"}),
-        ui.stack(id="play-hints"),
-        html.Button("Give me a hint", id="play-hint", className="button", **game_edit(hint=True)),
-        lead="From the crowd's stored grids, one at a time. A hint never names the word.",
-        name="hints",
-    )
-
-
-def _sacrifices() -> Component:
-    return ui.card(
-        "Sacrifice words",
-        _boxes(_WANTED),
-        ui.stack(id="play-sacrifices"),
-        lead="Guesses that test letters, and do not try to win.",
-        name="sacrifices",
-    )
+def _word_entry(name: str, label: str, action: str) -> Component:
+    button = edit_button(action, "button primary", action=name)
+    return html.Div([_box(name, label), button], className="actions entry")
 
 
 def register(app: Dash) -> None:
-    tiles = {"row": ALL, "place": ALL}
-    looks = ("children", "className", "aria-label", "disabled", "data-filled")
-    game, loose = Input("play-game", "data"), [Input(name, "value") for name in _LOOSE]
-    painted = *(Output(tiles, name) for name in looks), Output("play-hard", "aria-checked")
-    ui.in_browser(app, "play", "paint", *painted, game, State(tiles, "id"))
-    ui.in_browser(app, "play", "edit", Input("play-accepted", "data"), prevent_initial_call=True)
-    emptied = [Output(name, "value", allow_duplicate=True) for name in _BOXES]
-    cleared = Input("play-clear", "n_clicks")
-    ui.in_browser(app, "play", "empty", *emptied, cleared, prevent_initial_call=True)
-    app.callback(
-        Output("play-accepted", "data"),
-        Output("play-guess", "value"),
-        Output("play-refusal", "children"),
-        *_entered("play-guess"),
-        State("play-game", "data"),
-        prevent_initial_call=True,
-    )(_add)
-    shown = _children("advice", "left", "clash", "loose-refusal")
-    app.callback(*shown, game, *loose)(_advise)
-    wanted = [Input(name, "value") for name in _WANTED]
-    app.callback(*_children("sacrifices"), game, *wanted, *loose)(_sacrifice)
-    app.callback(
-        *_children("hints"),
-        Output("play-hint", "disabled"),
-        Output("play-hints-asked", "data"),
-        Input("play-hints-asked", "data"),
-        Input("play-puzzle", "value"),
-        State("play-game", "data"),
-        *(State(name, "value") for name in _LOOSE),
-    )(_hint)
-    reviewed = _children("review", "review-refusal")
-    app.callback(*reviewed, game, *_entered("play-answer"), prevent_initial_call=True)(_review)
+    tiles, board = {"row": ALL, "place": ALL}, Input("play-board", "data")
+    looks = [Output(tiles, name) for name in ("children", "className", "aria-label", "disabled")]
+    hard = Output("play-hard", "aria-checked")
+    ui.in_browser(app, "play", "paint", *looks, hard, board, State(tiles, "id"))
+    for change in ("play-refused", "play-coloured"):
+        ui.in_browser(app, "play", "edit", Input(change, "data"), prevent_initial_call=True)
+    # "spoilers" also changes when the connection returns.
+    inputs = board, Input("spoilers", "data")
+    marks = Output({"line": ALL}, "className"), Output("play-refused", "data")
+    app.callback(*_children("objections"), *marks, *inputs)(_check)
+    app.callback(*_children("advice", "left", "sacrifices"), *inputs)(_advise)
+    given = "play-given", "data"
+    app.callback(*_children("hints"), Output(*given), Input(*given), *inputs)(_hint)
+    coloured = Output("play-coloured", "data")
+    app.callback(*_children("review", "review-refusal"), coloured, *inputs)(_review)
 
 
 def _children(*names: str) -> list[Output]:
     return [Output(f"play-{name}", "children") for name in names]
 
 
-def _entered(name: str) -> tuple[Input, Input, State]:
-    return Input(name, "n_submit"), Input(f"{name}-go", "n_clicks"), State(name, "value")
+def _turns(board: Board) -> tuple[play.Turn, ...]:
+    return tuple(play.Turn(row["guess"], row["pattern"]) for row in board["rows"])
 
 
-def _add(submits: int | None, clicks: int | None, text: str, data: Message) -> Any:
-    if ending := Game.from_page(data).ending:
-        return no_update, no_update, ui.notice(f"{ending} Undo a guess, or clear the board.")
-    if not text.strip():
-        return no_update
-    row = len(data["rows"])
+def _clues(board: Board) -> play.Clues:
+    return play.read_clues(_turns(board), **{name: _typed(board, name) for name in _LOOSE})
+
+
+def _typed(board: Board, box: str) -> str:
+    return str(board["boxes"].get(box, "")).strip()
+
+
+def _puzzle(board: Board) -> int:
+    return parse_puzzles(_typed(board, "puzzle") or "today")[-1]
+
+
+def _spoilers() -> Spoilers:
+    """The demo's answers are not the game's, so none may shape advice."""
+    visit = current_visit()
+    return Spoilers(hide_all=True) if visit.demo else visit.spoilers
+
+
+def _prior(board: Board, with_crowd: bool = False) -> jobs.PuzzlePrior:
+    with open_store(current_visit().home) as store:
+        with suppress(NoDataError):
+            if with_crowd:
+                return jobs.stored_crowd_prior(store, _puzzle(board), _spoilers())
+        return jobs.prior_with_history(store, _puzzle(board), _spoilers())
+
+
+def _check(board: Board, _: object) -> Any:
+    """Mark the rows that hard mode forbids, and send back a word that the game would refuse."""
+    turns, refused = _turns(board), None
+    for turn in turns:
+        try:
+            allowed_word(turn.guess)
+        except InputError as error:
+            refused = {"refused": turn.guess, "message": str(error)}
+    objections = play.Clues(turns).hard_mode_objections() if board["hard"] else []
+    marks = ["broken" if objection else "" for objection in objections]
+    notices = [ui.notice(objection) for objection in objections if objection]
+    return notices, marks + [""] * (MAX_GUESSES - len(marks)), refused or no_update
+
+
+def _advise(board: Board, _: object) -> Any:
     try:
-        return {"guess": allowed_word(text), "row": row, "count": [submits, clicks]}, "", None
+        clues, prior = _clues(board), _prior(board)
+        rules = {"hard_mode": board["hard"], "all_words": board["all_words"]}
+        rules["prior"] = prior.weights
+        advice = play.suggest(clues, board["rank"], limit=_MAX_SUGGESTIONS, **rules)
     except BskywordleError as error:
-        return no_update, no_update, ui.notice(str(error))
-
-
-def _advise(data: Message, *loose: str) -> Any:
-    game = Game.from_page(data)
-    board = board_clues(game, *loose)
+        return results.no_advice_card(str(error)), None, None
+    sync = None if current_visit().demo else prior.sync_hint
+    cards = results.advice_card(advice, board["all_words"]), results.words_left_card(advice, sync)
+    wanted = _typed(board, "want"), _typed(board, "want_at")
+    if not advice.suggestions:
+        return *cards, ui.note("The game is over.")
+    if not (any(wanted) or clues.facts()):
+        return *cards, ui.note("Enter a guess, or name the letters to test.")
     try:
-        advice = queries.advise(game, board.clues, current_visit())
-    except BskywordleError as error:
-        return ui.notice(str(error)), None, None, None
-    cards = results.advice_card(advice, len(game.rows)), results.words_left_card(advice)
-    return (
-        *cards,
-        results.board_notice(board, queries.hard_mode_objection(game)),
-        board.loose_problem and ui.notice(board.loose_problem),
-    )
+        found = play.sacrifice_words(clues, *wanted, limit=_MAX_SACRIFICES, **rules)
+    except InputError as error:
+        return *cards, ui.notice(str(error))
+    return *cards, results.sacrifice_table(found, len(clues.turns))
 
 
-def _sacrifice(data: Message, letters: str, places: str, *loose: str) -> ui.Child:
-    game = Game.from_page(data)
-    if game.ending:
-        return ui.note(game.ending)
-    clues = board_clues(game, *loose).clues
-    if not (letters or places or clues.facts()):
-        return ui.note("Enter a guess, or name the letters to test.")
+def _hint(given: Mapping[str, Any], board: Board, _: object) -> Any:
+    """Hints stay as they were given. Those asked for one puzzle are not given for another."""
     try:
-        found = queries.sacrifices(game, clues, letters, places, current_visit())
+        if given.get("puzzle", _puzzle(board)) != _puzzle(board):
+            return None, _NO_HINTS
+        if not (wanted := given["asked"] - len(given["hints"])):
+            return results.hint_list(given), no_update
+        prior, texts = _prior(board, with_crowd=True), [one["text"] for one in given["hints"]]
+        found = play.give_hints(_clues(board), wanted, prior=prior.weights, given=texts)
     except BskywordleError as error:
-        return ui.notice(str(error))
-    return results.sacrifice_table(found, len(game.rows))
+        kept = {**given, "asked": len(given["hints"])}
+        return results.hint_list(kept, None if kept == given else str(error)), kept
+    hints = [*given["hints"], *map(asdict, found.hints)]
+    kept = {"asked": len(hints), "hints": hints, "puzzle": prior.puzzle, "source": prior.source}
+    return results.hint_list(kept, found.stop), kept
 
 
-def _hint(asked: Message, puzzle: str, data: Message, *loose: str) -> Any:
-    """Hints that were asked for one puzzle are not given for another, which may be live."""
-    if not asked["level"]:
-        return None, False, no_update
-    clues = board_clues(Game.from_page(data), *loose).clues
+def _review(board: Board, _: object) -> Any:
+    """By colours, the puzzle is the one that the advice was for. By words, the answer finds it."""
+    if not (asked := board.get("review")):
+        return None, None, no_update
+    turns, by_words = _turns(board), asked["by_words"]
     try:
-        prior = queries.hint_prior(puzzle, current_visit())
-        if asked.get("puzzle", prior.puzzle) != prior.puzzle:
-            return None, False, _NO_HINTS
-        hints = play.give_hints(clues, asked["level"], prior=prior.weights)
+        with open_store(current_visit().home) as store:
+            review = jobs.review_with_history(
+                store,
+                [turn.guess for turn in turns] if by_words else turns,
+                asked["answer"].strip() or None,
+                _spoilers(),
+                puzzle=None if by_words and not _typed(board, "puzzle") else _puzzle(board),
+                today=todays_puzzle(),
+                hard_mode=board["hard"],
+                all_words=board["all_words"],
+            )
     except BskywordleError as error:
-        return ui.notice(str(error)), False, _NO_HINTS
-    shown = queries.likely_hints(hints)
-    kept = {"level": len(shown), "puzzle": prior.puzzle} if shown else _NO_HINTS
-    return results.hint_list(hints, shown, prior), len(shown) == hints.levels, kept
-
-
-def _review(data: Message, submits: int | None, clicks: int | None, answer: str) -> Any:
-    if ctx.triggered_id == "play-game" or not (submits or clicks):
-        return None, None
-    try:
-        review = queries.review(Game.from_page(data), answer.strip(), current_visit())
-    except BskywordleError as error:
-        return None, ui.notice(str(error))
-    return results.review_card(review), None
+        return None, ui.notice(str(error)), no_update
+    colours = {turn.guess: turn.pattern for turn in review.turns}
+    is_shown = all(colours[turn.guess] == turn.pattern for turn in turns)
+    return results.review_card(review), None, no_update if is_shown else {"colours": colours}

@@ -1,89 +1,79 @@
 """The Play page's advice, hints and review."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.glossary import Term
-from bskywordle.dashboard.queries.play import BoardClues
 from bskywordle.dashboard.tiles import plain_word, word_list, word_tiles
-from bskywordle.jobs.play import PuzzlePrior
+from bskywordle.game.patterns import MAX_GUESSES
 from bskywordle.phrases import counted, percent
-from bskywordle.play import Advice, Hint, Hints, Review, Sacrifice, Suggestion, TurnReview
+from bskywordle.play import Advice, Review, Sacrifice, Suggestion
+from bskywordle.play.review import TurnReview
+from bskywordle.play.terms import SCORES
 
 _MAX_WORDS = 120
-_RANKINGS = {
-    "best": Term("Guesses to go", "By the guesses that you can expect to need from here."),
-    "entropy": Term("Bits", "By how much the colours would tell you, on average."),
-    "elimination": Term("Score", "By how common their letters are in the words left.", ".4%"),
-    "slot": Term("Score", "By how common their letters are at each position.", ".4%"),
-    "blend": Term("Score", "By elimination and slot in equal parts.", ".4%"),
-}
 
 
-def game_edit(**edit: object) -> dict[str, Any]:
-    """The attribute that has assets/play.js change the game on a click."""
-    return ui.attributes(data_edit=json.dumps(edit))
+def edit_button(
+    text: str, kind: str = "button", more: Mapping[str, Any] | None = None, **edit: object
+) -> Component:
+    """A button that has assets/play.js change the board."""
+    attributes = ui.attributes(data_edit=json.dumps(edit), **(more or {}))
+    return html.Button(text, className=kind, **attributes)
 
 
-def board_notice(board: BoardClues, objection: str | None) -> ui.Child:
-    if problem := board.clash or objection:
-        return ui.notice(problem)
-    words = " and ".join(word.upper() for word in board.uncoloured)
-    return (
-        ui.note(f"The advice leaves out {words}. Click the tiles to colour them.")
-        if words
-        else None
-    )
+def no_advice_card(cause: str) -> Component:
+    lead = "Tap the tiles until they match the game, and check what you typed."
+    return ui.card("No advice yet", ui.note(cause), lead=lead, name="advice")
 
 
-def advice_card(advice: Advice, row: int) -> Component:
-    """`row` is where a suggestion would be played."""
+def advice_card(advice: Advice, all_words: bool) -> Component:
     if advice.solved:
-        return ui.card("Solved", lead="Press Review to see how you played.", name="advice")
-    rank, term = advice.ranking, _RANKINGS[advice.ranking]
-    rankings = [
-        html.Button(name.title(), className="on" * (name == rank), **game_edit(rank=name))
-        for name in _RANKINGS
+        review = edit_button("See how you played", "button primary", action="answer")
+        return ui.card("Solved", review, name="advice")
+    if not advice.suggestions:
+        lead = "If the last guess won, make it green. If not, enter the answer for a review."
+        return ui.card("No guesses are left", lead=lead, name="advice")
+    score, switch = SCORES[advice.ranking], {"role": "switch", "aria_checked": all_words}
+    choices = [
+        edit_button(name.title(), "on" * (name == advice.ranking), set={"rank": name})
+        for name in SCORES
     ]
-    rows = [_suggestion(one, term, row) for one in advice.suggestions]
-    headings = ["#", "Guess", term.label, "Chance to win"]
+    rows = [
+        ui.row(
+            one.rank,
+            _play_button(one, MAX_GUESSES - advice.turns_left, "pick", advice.words_left == 1),
+            "–" if one.score is None else format(one.score, score.style),
+            ui.meter(one.probability, percent(one.probability)) if one.probability else "–",
+        )
+        for one in advice.suggestions
+    ]
     return ui.card(
         "Next guess",
-        html.Div(rankings, className="chips"),
-        ui.table(headings, rows) if rows else ui.note("No guesses are left."),
-        ui.note(f"{term.meaning} Click one to play it.") if rows else None,
+        html.Div(choices, className="chips"),
+        ui.table(["#", "Guess", score.label, "Chance to win"], rows),
+        ui.note(f"{score.meaning} Tap one to play it."),
+        edit_button("Advise obscure words too", "switch", switch, toggle="all_words"),
         aside=ui.badge(counted(advice.words_left, "word")),
         name="advice",
     )
 
 
-def _suggestion(suggestion: Suggestion, term: Term, row: int) -> Component:
-    chance = suggestion.probability
-    return ui.row(
-        suggestion.rank,
-        _play_button(suggestion.word, row, "pick"),
-        "–" if suggestion.score is None else format(suggestion.score, term.style),
-        ui.meter(chance, percent(chance)) if chance else html.Small("Only for its clues"),
-    )
+def _play_button(one: Suggestion | Sacrifice, row: int, kind: str, won: bool = False) -> ui.Child:
+    button = edit_button(one.word.upper(), f"{kind} caps", guess=one.word, row=row, won=won)
+    return [button, html.Small("obscure", className="obscure")] if one.obscure else button
 
 
-def _play_button(word: str, row: int, kind: str) -> Component:
-    return html.Button(word.upper(), className=f"{kind} caps", **game_edit(guess=word, row=row))
-
-
-def words_left_card(advice: Advice) -> ui.Child:
+def words_left_card(advice: Advice, sync_hint: str | None) -> ui.Child:
     if advice.solved:
         return None
     shown = advice.words_to_show[:_MAX_WORDS]
     more = advice.words_left - len(shown)
-    rest = f"And {more:,} more."
-    if len(shown) == len(advice.words_to_show):
-        rest = f"Not shown: {counted(more, 'offensive word')}."
+    rest = f"And {more:,} more." if len(shown) < len(advice.words_to_show) else advice.withheld_note
     words = [
         html.B(word_list([left.word for left in shown if left.likely]) + " "),
         html.Span(word_list([left.word for left in shown if not left.likely])),
@@ -91,7 +81,8 @@ def words_left_card(advice: Advice) -> ui.Child:
     return ui.card(
         f"{counted(advice.words_left, 'word')} left",
         html.P(words, className="words"),
-        ui.note(rest) if more else None,
+        rest and ui.note(rest),
+        sync_hint and ui.notice(*ui.with_commands(sync_hint), tone="plain"),
         lead=f"Likeliest first, with {counted(advice.likely_left, 'likely answer')} in bold.",
         name="left",
     )
@@ -103,9 +94,9 @@ def sacrifice_table(found: Sequence[Sacrifice], row: int) -> Component:
     scored = found[0].points is not None
     rows = [
         ui.row(
-            _play_button(one.word, row, "sacrifice"),
+            _play_button(one, row, "sacrifice"),
             one.letters.upper() or "–",
-            f"{one.entropy:.2f}",
+            f"{one.entropy:.3f}",
             *[one.points] * scored,
         )
         for one in found
@@ -113,31 +104,18 @@ def sacrifice_table(found: Sequence[Sacrifice], row: int) -> Component:
     return ui.table(["Guess", "Tests", "Bits", *["Points"] * scored], rows)
 
 
-def _why_no_more_hints(hints: Hints, shown: int) -> str | None:
-    which = "Another" if shown else "Any"
-    if shown < len(hints.hints):
-        return f"{which} hint would more likely be wrong than right."
-    return f"{which} hint would give the word away." if shown == hints.levels else None
-
-
-def hint_list(hints: Hints, shown: Sequence[Hint], prior: PuzzlePrior) -> list[ui.Child]:
+def hint_list(given: Mapping[str, Any], stop: str | None = None) -> list[ui.Child]:
     items = [
-        html.Li([hint.text, " ", html.Small(f"{percent(hint.probability)} sure")]) for hint in shown
+        html.Li([hint["text"], " ", html.Small(f"{percent(hint['probability'])} sure")])
+        for hint in given["hints"]
     ]
-    source = (
-        f"No grids of Wordle {prior.puzzle} are stored, so hints rest on your clues alone. "
-        f"To get some, run `bskywordle collect {prior.puzzle}`"
+    source = (puzzle := given.get("puzzle")) is not None and (
+        given["source"]
+        or f"No grids of Wordle {puzzle} are stored, so hints rest on your clues alone. "
+        f"To get some, run `bskywordle collect {puzzle}`"
     )
-    if crowd := prior.crowd:
-        grids = counted(crowd.grids_used, "simulated grid" if crowd.simulated else "grid")
-        doubt = ", which probably fit no word" * (crowd.misfit > 0.5)
-        source = f"From {grids} of Wordle {prior.puzzle}{doubt}."
-    end = _why_no_more_hints(hints, len(shown))
-    return [
-        html.Ol(items) if items else None,
-        ui.note(*ui.with_commands(source)),
-        end and ui.note(end),
-    ]
+    notes = [ui.note(*ui.with_commands(text)) for text in (stop, source) if text]
+    return [html.Ol(items), *notes] if items else notes
 
 
 def review_card(review: Review) -> Component:
@@ -147,15 +125,10 @@ def review_card(review: Review) -> Component:
         for turn in review.turns
         if turn.ignored_clues
     ]
-    headings = ["Guess", "Words left", "Best guess", "Skill", "Luck"]
-    outcome = f"won in {len(review.turns)}" if review.won else "lost"
-    outcome += " (assumed)" * review.answer_assumed
-    assumption = (
-        f"Your last guess, {review.answer.upper()}, is assumed to be the answer. If it was not, "
-        "colour that row, or enter the answer."
-    )
+    headings = ["Guess", "Left", "Best guess", "Skill", "Luck"]
+    assumption = "The last guess is assumed to be the answer. If it was not, enter the answer."
     return ui.card(
-        f"{review.answer.upper()}, {outcome}{' in hard mode' * review.hard_mode}",
+        review.outcome,
         ui.notice(assumption, tone="plain") if review.answer_assumed else None,
         ui.stats(
             ui.stat(f"{review.skill * 100:.0f}", "skill, out of 100", "right"),
@@ -166,6 +139,7 @@ def review_card(review: Review) -> Component:
         *(ignored or [ui.note("No clue was ignored.")]),
         lead="Skill compares each guess with the best. Luck is the chance of worse colours. "
         "The bits are what your grid tells its readers about the answer.",
+        aside=ui.badge(f"Wordle {review.puzzle}"),
         name="review",
     )
 

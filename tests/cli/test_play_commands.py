@@ -1,14 +1,9 @@
 import json
 import re
-from typing import get_args
 
 import pytest
 
-from bskywordle import play
 from bskywordle.cli.commands import assist, openers, review
-from bskywordle.cli.commands.assist import RankName
-from bskywordle.cli.commands.openers import MeasureName
-from bskywordle.cli.commands.simulate import StrategyName
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.offensive import is_offensive
@@ -34,12 +29,6 @@ def crowd_file(tmp_path_factory):
     return path
 
 
-def test_the_commands_offer_every_choice_of_the_api():
-    assert get_args(RankName) == get_args(play.Rank)
-    assert get_args(StrategyName) == get_args(play.Strategy)
-    assert get_args(MeasureName) == get_args(play.Measure)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("command", [assist, review, openers])
 def test_the_examples_in_the_help_work(command, run):
@@ -54,6 +43,12 @@ def test_assist_prints_the_published_percentages(run):
     text = run("assist --grey ai --gray n --green t1 --yellow r2 --rank elimination --limit 6")
     assert "65 words left" in text.stdout
     assert re.search(r"^6 +TOWER\* +1\.7186%", text.stdout, re.MULTILINE)
+
+
+def test_obscure_words_are_advised_on_request_and_marked(run):
+    assert "obscure" not in run("assist slate=..y.y --sacrifice").stdout
+    tables = run("assist slate=..y.y --sacrifice --all-words").stdout.split("Sacrifice words")
+    assert all(re.search(r"[A-Z]{5}\*? \(obscure\)", table) for table in tables)
 
 
 def test_assist_json(report):
@@ -93,7 +88,7 @@ def test_hints_never_show_the_word(crowd_file, options, run):
 
 def test_hint_json_holds_only_the_levels_asked_for(crowd_file, report):
     hints = report("assist --hint --from", crowd_file)
-    assert set(hints) == {"puzzle", "crowd", "words_left", "levels", "hints"}
+    assert set(hints) == {"puzzle", "crowd", "words_left", "levels", "hints", "stop"}
     assert [hint["text"] for hint in hints["hints"]] == ["It has one vowel (A, E, I, O or U)."]
     assert len(report("assist --hint 3 --from", crowd_file)["hints"]) == 3
 
@@ -159,7 +154,7 @@ def test_the_text_names_no_offensive_word(line, run):
 
 
 def test_openers_side_by_side(run, report):
-    assert re.search(r"median words left +51 #\S+ +62 #", run("openers slate CANOE").stdout)
+    assert re.search(r"Median words left +51 #\S+ +62 #", run("openers slate CANOE").stdout)
     compared = report("openers slate,canoe")["openers"]
     assert [opener["coverage"] for opener in compared] == [2094, 2099]
     assert compared[0]["ranks"] == report("openers slate")["ranks"]
@@ -178,9 +173,9 @@ def test_simulate_a_word_list(tmp_path, report):
     ("line", "shown", "key"),
     [
         ("openers --rank positional --answers-only", r"1 +SLATE\* +1,437 +2,094 +51 ", "openers"),
-        ("openers slate --answers-only", r"positional score +1,437 +1\n", "ranks"),
-        ("openers saree --answers-only", r"positional score +1,575 +1\n", "ranks"),
-        ("openers canoe", r"median words left +62 ", "histogram"),
+        ("openers slate --answers-only", r"Positional score +1,437 #1\n", "ranks"),
+        ("openers saree --answers-only", r"Positional score +1,575 #1\n", "ranks"),
+        ("openers canoe", r"Median words left +62 ", "histogram"),
         ("openers --answer query --answers-only", r"1 +QUEER +\S+ +1", "guesses"),
         ("openers --letters", r"C +198 ", "letters"),
         ("openers --mixes", "3 of S, T, R", "mixes"),
@@ -197,6 +192,7 @@ def test_a_clash_is_one_message(cli):
     assert "TRAIN says that letter 1 is T, but CRANE says that letter 1 is C" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_console_without_unicode_gets_plain_charts(cli_process):
     done = cli_process("openers", "slate", env={"PYTHONIOENCODING": "ascii"})
     assert "####" in done.stdout

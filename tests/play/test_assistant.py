@@ -1,13 +1,18 @@
 from collections import Counter
+from functools import partial
+from itertools import pairwise
 from math import log2
+from typing import get_args
 
 import numpy as np
 import pytest
 
 from bskywordle.errors import InputError
-from bskywordle.game.words import allowed_words, word_letters
+from bskywordle.features.tables import english_frequency
+from bskywordle.game.words import allowed_words, original_answers, word_index, word_letters
 from bskywordle.play import Clues, prior_from, read_clues, sacrifice_words, suggest
 from bskywordle.play.letters import ALPHABET, position_counts
+from bskywordle.play.terms import Rank
 from tests.play.reference import groups_of, hard_mode_allows
 
 
@@ -68,13 +73,13 @@ def test_published_sacrifice_word(listed_prior):
 
 
 def test_a_wanted_position_earns_its_own_point(listed_prior):
-    best = sacrifice_words(Clues(), "tq", "t1", prior=listed_prior)[0]
+    best = sacrifice_words(Clues(), "tq", "t1", all_words=True, prior=listed_prior)[0]
     assert (best.word[0], best.points, best.letters) == ("t", 3, "tq")
 
 
 def test_automatic_sacrifices_test_the_letters_in_doubt(listed_prior):
     clues = read_clues(["night=.gggg"])
-    found = sacrifice_words(clues, prior=listed_prior)
+    found = sacrifice_words(clues, all_words=True, prior=listed_prior)
     assert len(found[0].letters) >= 4
     assert all(not each.word.endswith("ight") and each.points is None for each in found)
     assert found[0].entropy > 2
@@ -139,6 +144,55 @@ def test_the_fitted_prior_marks_likely_words_and_keeps_the_others():
     assert not words["guaco"].likely
     assert words["guard"].probability > words["guaco"].probability > 0
     assert words["guano"].probability > words["guaco"].probability
+
+
+def frequency(word):
+    return english_frequency()[word_index()[word]]
+
+
+@pytest.mark.parametrize("rank", ["best", "entropy"])
+def test_advice_is_familiar_unless_all_words_are_asked_for(rank):
+    assert {one.word for one in suggest(Clues(), rank).suggestions} <= set(original_answers())
+    clues = read_clues(["slate=..y.y"])
+    for find in (partial(suggest_words, clues, rank), partial(sacrifice_words, clues)):
+        assert all(one.word in original_answers() or frequency(one.word) >= 1e-6 for one in find())
+        marks = {one.obscure: one.word for one in find(all_words=True)}
+        assert frequency(marks[True]) < 1e-6
+
+
+def suggest_words(*arguments, **options):
+    return suggest(*arguments, **options).suggestions
+
+
+def test_an_obscure_word_is_offered_and_marked_when_it_is_probably_the_answer():
+    def offered(weight, *turns):
+        prior = prior_from({"plank": 1, "planc": weight})
+        found = suggest_words(read_clues([*turns, "plant=gggg."]), limit=None, prior=prior)
+        return [(one.rank, one.obscure) for one in found if one.word == "planc"]
+
+    assert offered(2) == []
+    assert offered(4) == offered(2, *["plane=gggg."] * 4) == [(1, True)]
+
+
+def test_an_obscure_guess_is_offered_when_it_saves_the_game():
+    words = [letter + "ills" for letter in "bdfghkmpw"]
+    prior = prior_from(dict.fromkeys(words, 1))
+    early, late = (
+        suggest_words(read_clues([*turns, "sills=.gggg"]), prior=prior)[0]
+        for turns in ([], ["sills=.gggg"] * 3)
+    )
+    assert (early.obscure, late.obscure) == (False, True)
+    assert len(groups_of(late.word, words)) > len(groups_of(early.word, words))
+
+
+@pytest.mark.parametrize("rank", get_args(Rank))
+def test_ties_go_to_the_commoner_word(rank, listed_prior):
+    clues = read_clues(["night=.gggg"])
+    found = suggest_words(clues, rank, all_words=True, limit=200, prior=listed_prior)
+    ties = [(one, other) for one, other in pairwise(found) if one.rank == other.rank]
+    ties = [pair for pair in ties if len({one.probability for one in pair}) == 1]
+    assert any(frequency(one.word) > frequency(other.word) for one, other in ties)
+    assert all(frequency(one.word) >= frequency(other.word) for one, other in ties)
 
 
 @pytest.mark.parametrize(

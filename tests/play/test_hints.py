@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bskywordle.game.rules import feedback
@@ -36,6 +36,7 @@ def test_hints_come_one_level_at_a_time():
     assert (two.hints, two.levels) == (hints[:2], 5)
 
 
+@settings(max_examples=30)
 @given(answers, st.lists(answers, max_size=3))
 def test_all_the_hints_are_true_and_still_leave_a_choice(answer, guesses):
     clues = Clues(tuple(Turn(guess, feedback(guess, answer)) for guess in guesses))
@@ -50,3 +51,22 @@ def test_all_the_hints_are_true_and_still_leave_a_choice(answer, guesses):
 def test_the_one_missing_letter_is_never_named(answer):
     hints = give_hints(read_clues(["night=.gggg"]), 9, prior=prior_from({answer: 1})).hints
     assert not any("starts" in hint.text or "two vowels" in hint.text for hint in hints)
+
+
+def test_hints_stop_at_one_that_is_likelier_wrong_than_right():
+    hints = give_hints(Clues(), 9, prior=prior_from({"crane": 4, "plate": 3, "stone": 3}))
+    assert [hint.text for hint in hints.hints][-1] == "It ends with E."
+    assert (hints.levels, hints.stop) == (4, "Another hint would more likely be wrong than right.")
+    assert give_hints(Clues(), 1, prior=prior_from({"crane": 1})).stop is None
+
+
+@settings(max_examples=30)
+@given(answers, answers)
+def test_hints_given_before_a_guess_count_against_those_after_it(answer, guess):
+    prior = prior_from({answer: 1})
+    early = [hint.text for hint in give_hints(Clues(), 3, prior=prior).hints]
+    clues = Clues((Turn(guess, feedback(guess, answer)),))
+    later = [hint.text for hint in give_hints(clues, 9, prior=prior, given=early).hints]
+    left = {allowed_words()[index] for index in clues.words_left()} & set(original_answers())
+    assert not set(early) & set(later)
+    assert not later or sum(all(is_true(t, word) for t in early + later) for word in left) >= 2

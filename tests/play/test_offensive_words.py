@@ -8,6 +8,7 @@ import pytest
 from bskywordle import play
 from bskywordle.game.offensive import is_offensive, offensive_mask
 from bskywordle.game.words import allowed_words, original_answers
+from bskywordle.play.terms import Rank, Strategy
 
 # Some of the words that fit are offensive, and the first prior favours no word over them.
 CLUES = play.read_clues(green="i2,t3,c4,h5")
@@ -19,9 +20,9 @@ def offensive(entries):
 
 
 @pytest.mark.parametrize("prior", PRIORS, ids=["even", "fitted"])
-@pytest.mark.parametrize("rank", get_args(play.Rank))
+@pytest.mark.parametrize("rank", get_args(Rank))
 def test_it_counts_as_a_word_left_but_is_neither_likely_nor_suggested(rank, prior):
-    advice = play.suggest(CLUES, rank, limit=None, prior=prior)
+    advice = play.suggest(CLUES, rank, all_words=True, limit=None, prior=prior)
     assert offensive(advice.words) == advice.words_left - len(advice.words_to_show) == 1
     assert min(left.probability for left in advice.words) > 0
     assert offensive(left for left in advice.words if left.likely) == 0
@@ -36,12 +37,13 @@ def test_it_shows_as_the_first_choice_of_a_crowd():
 
 def test_it_is_no_sacrifice_and_no_opener():
     word = allowed_words()[offensive_mask().argmax()]
-    assert offensive(play.sacrifice_words(CLUES, word, limit=None)) == 0
+    assert offensive(play.sacrifice_words(CLUES, word, all_words=True, limit=None)) == 0
     assert offensive(play.rank_openers()) == offensive(play.narrowest_guesses("witch")) == 0
     assert play.profile_opener(word).opener.word == word
 
 
-@pytest.mark.parametrize("strategy", get_args(play.Strategy))
+@pytest.mark.slow
+@pytest.mark.parametrize("strategy", get_args(Strategy))
 def test_no_strategy_guesses_it_unless_nothing_else_is_left(strategy):
     answers = [allowed_words()[index] for index in CLUES.words_left()]
     answers += [word for word in original_answers() if is_offensive(word)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bskywordle.errors import InputError
-from bskywordle.game.words import allowed_words
+from bskywordle.game.words import allowed_words, original_answers
 from bskywordle.play import Turn, puzzle_prior, read_clues, review_game, suggest
 
 PUZZLE = 1500
@@ -34,6 +34,14 @@ def test_skill_is_measured_against_the_assistants_choice(sloppy):
     assert review("train", best.word, "tower").turns[1].skill == 1
 
 
+@pytest.mark.slow
+def test_all_words_sets_a_higher_bar():
+    familiar, any_word = (review("tower", all_words=flag).turns[0] for flag in (False, True))
+    assert familiar.best_guess in original_answers()
+    assert any_word.best_guess not in original_answers()
+    assert any_word.skill < familiar.skill
+
+
 def test_ignored_clues_are_named(sloppy):
     assert sloppy.turns[0].ignored_clues == sloppy.turns[3].ignored_clues == []
     assert sloppy.turns[1].ignored_clues == [
@@ -57,6 +65,7 @@ def test_luck_follows_the_colours_and_skill_does_not():
     assert unlucky.luck < 0.1 < 0.9 < lucky.luck
 
 
+@pytest.mark.slow
 def test_a_grid_moves_its_readers_towards_the_answer():
     bare = review("crane").giveaway
     rich = review("least", "tales", "steal", "stale", "slate").giveaway
@@ -67,8 +76,8 @@ def test_a_grid_moves_its_readers_towards_the_answer():
     assert bare.probability_after > bare.probability_before
 
 
-def test_it_says_when_the_answer_is_only_assumed():
-    assert review("crane=..g.g", "slate").answer_assumed
+def test_it_says_when_the_answer_is_only_assumed(sloppy):
+    assert sloppy.outcome == "TOWER, won in 4 (assumed)"
     assert not review("crane=ggggg").answer_assumed
     assert not review("crane", answer="crane").answer_assumed
 
@@ -92,6 +101,7 @@ def test_a_lost_game_with_colours():
         (["crane=.....", "slate"], {}, "not finished: by these colours, SLATE is not the answer"),
         (["crane=ggggg", "slate"], {}, "CRANE won the game"),
         (["night=.gggg"] * 6, {}, "Give the answer"),
+        (["crane=.....", "moist=....."], {}, "not finished"),
         (["crane=.....", *["slate"] * 5], {"answer": "plate"}, "3 of CRANE is green and not grey"),
         (["crane=.....", "slate=ggggg"], {}, "3 of CRANE is green and not grey"),
         (["train", "horse", "tower"], {"hard_mode": True}, "refuse HORSE: TRAIN showed that"),

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from bskywordle.errors import InputError, NoDataError
+from bskywordle.features.tables import english_frequency
 from bskywordle.game.rules import feedback
-from bskywordle.game.tables import english_frequency
 from bskywordle.game.words import allowed_words, is_original, original_answers, word_index
-from bskywordle.play import Clues, Rank, Turn, prior_from, simulate, suggest
+from bskywordle.play import Clues, Turn, prior_from, simulate, suggest
+from bskywordle.play.terms import Rank
 from tests.play.reference import hard_mode_allows
 
 TRAP = [letter + "ight" for letter in "efhlmnrstw"]
@@ -136,7 +137,7 @@ def test_each_ranking_plays_what_the_assistant_suggests(rank):
     answers = [allowed_words()[index] for index in after_train.words_left()]
     result = simulate(rank, opener="train", answers=answers, weight=0.2)
     prior = prior_from(dict.fromkeys(answers, 1))
-    advice = suggest(after_train, rank, weight=0.2, limit=None, prior=prior)
+    advice = suggest(after_train, rank, weight=0.2, all_words=True, limit=None, prior=prior)
     (second,) = {game.guesses[1] for game in result.played}
     assert second in [one.word for one in advice.suggestions if one.rank == 1]
     assert_legal(result)

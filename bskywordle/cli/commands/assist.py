@@ -1,13 +1,14 @@
 """`bskywordle assist`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bskywordle.cli.job_options import Zone, from_option
 from bskywordle.cli.output import JsonFlag
-from bskywordle.cli.play_options import HardFlag, WeightOption, one_puzzle
+from bskywordle.cli.play_options import AllWordsFlag, HardFlag, WeightOption, one_puzzle
+from bskywordle.play.terms import Rank
 
 if TYPE_CHECKING:
     from bskywordle.jobs.play import PuzzlePrior
@@ -23,8 +24,6 @@ bskywordle assist night=.gggg --sacrifice
 bskywordle assist --interactive --hard
 
 bskywordle assist --crowd today --hint 2"""
-
-RankName = Literal["best", "entropy", "elimination", "slot", "blend"]
 
 _CLUES, _SACRIFICE, _CROWD = "Loose clues", "Sacrifice words", "Crowd and hints"
 
@@ -54,10 +53,11 @@ def assist(
         ),
     ] = None,
     rank: Annotated[
-        RankName | None, typer.Option(help="How to rank the guesses. By default, best.")
+        Rank | None, typer.Option(help="How to rank the guesses. By default, best.")
     ] = None,
     weight: WeightOption = None,
     hard: HardFlag = False,
+    all_words: AllWordsFlag = False,
     limit: Annotated[
         int | None, typer.Option(min=0, help="How many words each list shows; 0 is all.")
     ] = None,
@@ -130,6 +130,7 @@ def assist(
         rank=rank or ("best" if weight is None else "blend"),
         weight=0.5 if weight is None else weight,
         hard_mode=hard,
+        all_words=all_words,
         limit=limit,
         sacrifice=bool(sacrifice or want or want_at),
         want=_joined(want),
@@ -154,11 +155,12 @@ def _prior(
     crowd: str | None, puzzle: str | None, files: list[Path] | None, timezone: str | None
 ) -> "PuzzlePrior":
     from bskywordle.jobs.play import file_crowd_prior, prior_with_history, stored_crowd_prior
+    from bskywordle.jobs.spoilers import Spoilers
     from bskywordle.store import open_store
 
     chosen = one_puzzle(crowd or puzzle, timezone)
     with open_store() as store:
         if files:
             named = chosen if crowd or puzzle else None
-            return file_crowd_prior(store, files, named, one_puzzle("today", timezone))
-        return (stored_crowd_prior if crowd else prior_with_history)(store, chosen)
+            return file_crowd_prior(store, files, named, one_puzzle("today", timezone), Spoilers())
+        return (stored_crowd_prior if crowd else prior_with_history)(store, chosen, Spoilers())

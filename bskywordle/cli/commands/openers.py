@@ -1,12 +1,14 @@
 """`bskywordle openers`."""
 
 from dataclasses import asdict
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.cli.play_options import WordsOption, listed_words
+from bskywordle.play.terms import Measure
 
 EXAMPLES = """Examples:
 
@@ -22,10 +24,6 @@ bskywordle openers --answer query
 
 bskywordle openers --letters"""
 
-MeasureName = Literal[
-    "positional", "coverage", "median", "expected", "worst", "entropy", "simulated", "popularity"
-]
-
 
 def openers(
     chosen: Annotated[
@@ -35,7 +33,7 @@ def openers(
         ),
     ] = None,
     rank: Annotated[
-        MeasureName | None,
+        Measure | None,
         typer.Option(help="The measure to rank by. By default, the expected words left."),
     ] = None,
     limit: Annotated[int, typer.Option(min=0, help="How many rows to show; 0 is all.")] = 20,
@@ -58,37 +56,35 @@ def openers(
     """Rank the first guesses, profile one, or compare several."""
     from bskywordle import play
     from bskywordle.cli.views import openers as view
+    from bskywordle.play.clues import read_words
 
-    if sum((bool(chosen), rank is not None, answer is not None, letters, mixes)) > 1:
+    named = dict.fromkeys(read_words(" ".join(chosen or ())))
+    if sum((bool(named), rank is not None, answer is not None, letters, mixes)) > 1:
         raise typer.BadParameter("Choose one of WORD, --rank, --answer, --letters and --mixes.")
     answers, rows = listed_words(words), limit or None
-    report: view.Report
-    profiles = [
-        asdict(play.profile_opener(word, answers=answers, answers_only=answers_only))
-        for word in dict.fromkeys(
-            word for text in chosen or () for word in text.lower().strip(",").split(",")
-        )
-    ]
-    if len(profiles) > 1:
-        openers = [profile["opener"] | {"ranks": profile["ranks"]} for profile in profiles]
-        report, show = {"answers": profiles[0]["answers"], "openers": openers}, view.show_comparison
-    elif profiles:
-        report, show = profiles[0], view.show_profile
-        if not as_json:
-            report = {**report, "groups": report["groups"][:rows]}
+    among: dict[str, Any] = {"answers": answers, "answers_only": answers_only}
+    report: dict[str, Any]
+    if profiles := [play.profile_opener(word, **among) for word in named]:
+        report, show = asdict(profiles[0]), partial(view.show_profiles, profiles, rows)
+        if len(profiles) > 1:
+            compared = [asdict(one.opener) | {"ranks": one.ranks} for one in profiles]
+            report = {"answers": profiles[0].answers, "openers": compared}
     elif answer is not None:
-        found = play.narrowest_guesses(
-            answer, answers=answers, answers_only=answers_only, limit=rows
-        )
+        found = play.narrowest_guesses(answer, limit=rows, **among)
         report = {"answer": answer.strip().lower(), "guesses": list(map(asdict, found))}
-        show = view.show_narrowest
+        show = partial(view.show_narrowest, answer.strip(), found)
     elif letters:
-        report, show = {"letters": play.letter_positions(answers)}, view.show_letters
+        counts = play.letter_positions(answers)
+        report, show = {"letters": counts}, partial(view.show_letters, counts)
     elif mixes:
-        cells = play.letter_mixes(answers=answers, answers_only=answers_only)
-        report, show = {"mixes": list(map(asdict, cells))}, view.show_mixes
+        cells = play.letter_mixes(**among)
+        report, show = {"mixes": list(map(asdict, cells))}, partial(view.show_mixes, cells)
     else:
         by = rank or "expected"
-        best = play.rank_openers(by, answers=answers, answers_only=answers_only, limit=rows)
-        report, show = {"ranking": by, "openers": list(map(asdict, best))}, view.show_ranking
-    (print_json if as_json else show)(report)
+        best = play.rank_openers(by, limit=rows, **among)
+        report = {"ranking": by, "openers": list(map(asdict, best))}
+        show = partial(view.show_ranking, by, best)
+    if as_json:
+        print_json(report)
+    else:
+        show()

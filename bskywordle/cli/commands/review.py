@@ -7,7 +7,7 @@ import typer
 
 from bskywordle.cli.job_options import Zone
 from bskywordle.cli.output import JsonFlag, console, pattern_tiles, print_json, table, word_tiles
-from bskywordle.cli.play_options import HardFlag, one_puzzle
+from bskywordle.cli.play_options import AllWordsFlag, HardFlag, one_puzzle
 from bskywordle.errors import InputError
 from bskywordle.phrases import percent
 
@@ -32,6 +32,7 @@ def review(
         typer.Option(metavar="WORD", help="The answer of a lost game. By default, the last guess."),
     ] = None,
     hard: HardFlag = False,
+    all_words: AllWordsFlag = False,
     puzzle: Annotated[
         str | None,
         typer.Option(
@@ -45,6 +46,7 @@ def review(
 ) -> None:
     """Judge a finished game turn by turn, for skill and for luck."""
     from bskywordle.jobs.play import review_with_history
+    from bskywordle.jobs.spoilers import Spoilers
     from bskywordle.play.review import MissingAnswerError
     from bskywordle.store import open_store
 
@@ -52,7 +54,16 @@ def review(
     with open_store() as store:
         today = one_puzzle("today", timezone)
         try:
-            result = review_with_history(store, guesses, answer, hard, number, today)
+            result = review_with_history(
+                store,
+                guesses,
+                answer,
+                Spoilers(),
+                puzzle=number,
+                today=today,
+                hard_mode=hard,
+                all_words=all_words,
+            )
         except MissingAnswerError as error:
             raise InputError(f"{error} Use --answer WORD.") from None
     if as_json:
@@ -63,10 +74,8 @@ def review(
 
 def _show(game: "Review") -> None:
     screen = console()
-    outcome = f"won in {len(game.turns)}" if game.won else "lost"
-    outcome += " (assumed)" * game.answer_assumed
     screen.print(
-        f"{game.answer.upper()}, {outcome}{' in hard mode' * game.hard_mode}. "
+        f"Wordle {game.puzzle}: {game.outcome}. "
         f"Skill {game.skill * 100:.0f}, luck {game.luck * 100:.0f}, each out of 100.",
         style="bold",
     )

@@ -1,13 +1,14 @@
 """`bskywordle simulate`."""
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bskywordle.cli.output import JsonFlag, console, print_json
 from bskywordle.cli.play_options import HardFlag, WeightOption, WordsOption, listed_words
 from bskywordle.phrases import counted
+from bskywordle.play.terms import Strategy
 
 if TYPE_CHECKING:
     from bskywordle.play import Simulation
@@ -22,12 +23,10 @@ bskywordle simulate --strategy human --sample 500 --seed 7 --json
 
 bskywordle simulate --strategy random --words my-words.txt"""
 
-StrategyName = Literal["random", "entropy", "best", "human", "elimination", "slot", "blend"]
-
 
 def simulate(
     strategy: Annotated[
-        StrategyName | None,
+        Strategy | None,
         typer.Option(
             help="A ranking of assist, random for any word that fits, or human for the player "
             "model. By default, best."
@@ -54,7 +53,6 @@ def simulate(
 ) -> None:
     """Play every answer with one strategy, and count the guesses."""
     from bskywordle import play
-    from bskywordle.game.offensive import is_offensive
 
     if weight is not None and strategy not in (None, "blend"):
         raise typer.BadParameter("--weight goes with --strategy blend.")
@@ -67,8 +65,7 @@ def simulate(
         seed=seed,
         weight=0.5 if weight is None else weight,
     )
-    # JSON has the complete list. The text leaves out the few original answers that are offensive.
-    shown = [game for game in result.played if as_json or words or not is_offensive(game.answer)]
+    shown = result.played if as_json or words else result.games_to_show
     result = replace(result, played=shown if show_games else [])
     if as_json:
         print_json(asdict(result))

@@ -1,103 +1,85 @@
 """How the assistant's advice and hints look in the terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from bskywordle.cli.output import console, pattern_tiles, table, word_tiles
+from bskywordle.jobs.play import PuzzlePrior
 from bskywordle.phrases import counted, percent
-from bskywordle.play import Clues
-
-Report = Mapping[str, Any]
-
-_SHARE = "Share of scores", "{:.4%}"
-_SCORES = {"best": ("Expected guesses", "{:.3f}"), "entropy": ("Bits", "{:.3f}")}
+from bskywordle.play import Advice, Clues, Hints, Sacrifice
+from bskywordle.play.terms import SCORES
 
 
-def show_advice(report: Report, clues: Clues) -> None:
+def show_advice(
+    advice: Advice,
+    sacrifices: Sequence[Sacrifice] | None,
+    clues: Clues,
+    prior: PuzzlePrior,
+    max_words: int | None,
+) -> None:
+    shown = advice.words_to_show
+    words = Text(" ").join(_marked(left.word, left.likely) for left in shown[:max_words])
+    if more := len(shown) - len(shown[:max_words]):
+        words.append(f" and {more:,} more (--limit 0 shows all)", "dim")
+    if note := advice.withheld_note:
+        words.append(f"\n{note}", "dim")
+    left = Text(f"{counted(advice.words_left, 'word')} left, {advice.likely_left:,} likely (*)")
+    extra = [] if sacrifices is None else ["", _sacrifices(sacrifices)]
+    _show(clues, prior, left, words, "", _suggestions(advice), *extra)
+
+
+def show_hints(hints: Hints, clues: Clues, prior: PuzzlePrior) -> None:
+    lines = [
+        f"Hint {one.level}: {one.text} ({percent(one.probability)} sure)" for one in hints.hints
+    ]
+    more = f"For another, use --hint {len(lines) + 1}. The last is --hint {hints.levels}."
+    lines.append(hints.stop or more)
+    if not prior.crowd:
+        lines.append("Hints rest on your clues alone. Add --crowd today for surer ones.")
+    _show(clues, prior, Text(f"{counted(hints.words_left, 'word')} left"), *lines)
+
+
+def _show(clues: Clues, prior: PuzzlePrior, heading: Text, *parts: RenderableType) -> None:
     screen = console()
-    for part in (*_heading(report, clues), *_advice(report)):
-        screen.print(part)
-
-
-def show_hints(report: Report, clues: Clues) -> None:
-    screen = console()
-    for part in (*_heading(report, clues), *(["Solved."] if clues.solved else _hints(report))):
-        screen.print(part)
-
-
-def _heading(report: Report, clues: Clues) -> Iterator[RenderableType]:
-    if crowd := report["crowd"]:
-        grids = counted(crowd["grids_used"], "simulated grid" if crowd["simulated"] else "grid")
-        yield f"Weighed by {grids} of Wordle {report['puzzle']}."
-        if crowd["misfit"] > 0.5:
-            yield "These grids probably fit no word, so they count for little."
+    if prior.source:
+        screen.print(prior.source)
     for turn in clues.turns:
-        yield Text.assemble(word_tiles(turn.guess, turn.pattern), " ", pattern_tiles(turn.pattern))
-    if crowd or clues.turns:
-        yield ""
+        screen.print(word_tiles(turn.guess, turn.pattern), pattern_tiles(turn.pattern))
+    if prior.source or clues.turns:
+        screen.print()
+    screen.print("Solved." if clues.solved else heading, style="bold")
+    for part in () if clues.solved else parts:
+        screen.print(part)
 
 
-def _advice(report: Report) -> Iterator[RenderableType]:
-    if report["solved"]:
-        yield Text("Solved.", "bold")
-        return
-    left = f"{counted(report['words_left'], 'word')} left"
-    yield Text(f"{left}, {report['likely_left']:,} likely (*)", "bold")
-    words = Text(" ").join(map(_marked, report["words"]))
-    if unshown := report["words_left"] - len(report["words"]) - report["withheld"]:
-        words.append(f" and {unshown:,} more (--limit 0 shows all)", "dim")
-    if report["withheld"]:
-        words.append(f"\nNot shown: {counted(report['withheld'], 'offensive word')}.", "dim")
-    yield words
-    yield ""
-    yield _suggestions(report) if report["suggestions"] else "No guesses are left."
-    if report["sacrifices"] is not None:
-        yield ""
-        yield _sacrifices(report["sacrifices"])
+def _marked(word: str, likely: bool = False, obscure: bool = False) -> Text:
+    name = Text(f"{word.upper()}*", "bold") if likely else Text(word.upper())
+    return name.append(" (obscure)" * obscure, "dim")
 
 
-def _marked(entry: Report) -> Text:
-    word = entry["word"].upper()
-    return Text(f"{word}*", "bold") if entry["likely"] else Text(word)
-
-
-def _suggestions(report: Report) -> Table:
-    heading, form = _SCORES.get(report["ranking"], _SHARE)
-    title = f"Next guess, by {report['ranking']}{', in hard mode' * report['hard_mode']}"
-    result = table("Rank", "Word", heading, "Is the answer", left=2, title=title)
-    for entry in report["suggestions"]:
+def _suggestions(advice: Advice) -> RenderableType:
+    score = SCORES[advice.ranking]
+    title = f"Next guess, by {advice.ranking}{', in hard mode' * advice.hard_mode}"
+    result = table("Rank", "Word", score.label, "Is the answer", left=2, title=title)
+    for one in advice.suggestions:
         result.add_row(
-            str(entry["rank"]),
-            _marked(entry),
-            "-" if entry["score"] is None else form.format(entry["score"]),
-            percent(entry["probability"]) if entry["probability"] else "no",
+            str(one.rank),
+            _marked(one.word, one.likely, one.obscure),
+            "-" if one.score is None else format(one.score, score.style),
+            percent(one.probability) if one.probability else "no",
         )
-    return result
+    return result if advice.suggestions else "No guesses are left."
 
 
-def _sacrifices(entries: Sequence[Report]) -> RenderableType:
-    if not entries:
+def _sacrifices(found: Sequence[Sacrifice]) -> RenderableType:
+    if not found:
         return "No sacrifice word would help."
     result = table("Rank", "Word", "Tests", "Bits", left=3, title="Sacrifice words")
-    if scored := entries[0]["points"] is not None:
+    if scored := found[0].points is not None:
         result.add_column("Points", justify="right")
-    for entry in entries:
-        cells = entry["word"].upper(), entry["letters"].upper(), f"{entry['entropy']:.3f}"
-        result.add_row(str(entry["rank"]), *cells, *[str(entry["points"])] * scored)
+    for one in found:
+        cells = _marked(one.word, obscure=one.obscure), one.letters.upper(), f"{one.entropy:.3f}"
+        result.add_row(str(one.rank), *cells, *[str(one.points)] * scored)
     return result
-
-
-def _hints(report: Report) -> Iterator[RenderableType]:
-    yield Text(f"{counted(report['words_left'], 'word')} left", "bold")
-    for hint in report["hints"]:
-        yield f"Hint {hint['level']}: {hint['text']} ({percent(hint['probability'])} sure)"
-    if (given := len(report["hints"])) < report["levels"]:
-        yield f"For another, use --hint {given + 1}. The last is --hint {report['levels']}."
-    else:
-        yield f"{'Another' if given else 'Any'} hint would give the word away."
-    if report["hints"] and not report["crowd"]:
-        yield "These hints are guesses from your clues alone. Add --crowd today for surer ones."

@@ -1,92 +1,53 @@
 """How the opener studies look in the terminal."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
 from bskywordle.cli.output import console, pattern_tiles, table
 from bskywordle.cli.views.charts import bar_table, heat_cell
-from bskywordle.game.offensive import is_offensive
 from bskywordle.phrases import counted
-
-Report = Mapping[str, Any]
+from bskywordle.play.openers import LetterMix, Narrowing, Opener, OpenerProfile, side_by_side
+from bskywordle.play.terms import MEASURES, Measure
 
 _WORDS_PER_GROUP = 8
 
 
-class _Column(NamedTuple):
-    key: str
-    form: str
-    heading: str
-    name: str
-
-
-_MEASURES = {
-    "positional": _Column("positional_score", "{:,}", "Pos.", "positional score"),
-    "coverage": _Column("coverage", "{:,}", "Cover", "answers that share a letter"),
-    "median": _Column("median_left", "{:,g}", "Med.", "median words left"),
-    "expected": _Column("expected_left", "{:.2f}", "Exp.", "expected words left"),
-    "worst": _Column("worst_case", "{:,}", "Worst", "words left at worst"),
-    "entropy": _Column("entropy", "{:.3f}", "Bits", "entropy in bits"),
-    "simulated": _Column("mean_guesses", "{:.2f}", "Sim.", "simulated guesses, in random play"),
-    "popularity": _Column("popularity", "{:.2%}", "Pop.", "share of real openers"),
-}
-_RATES = {"win_rate": "simulated games won", "eliminated": "answers eliminated"}
-
-
-def show_ranking(report: Report) -> None:
-    columns = _MEASURES.values()
-    title = f"Openers by {_MEASURES[report['ranking']].name}"
-    result = table("#", "Word", *(column.heading for column in columns), left=2, title=title)
+def show_ranking(by: Measure, openers: Sequence[Opener]) -> None:
+    title = f"Openers by {MEASURES[by].label.lower()}"
+    result = table("#", "Word", *(one.short for one in MEASURES.values()), left=2, title=title)
     result.collapse_padding = True  # Ten columns must fit in 80 characters.
-    for opener in report["openers"]:
-        word = opener["word"].upper() + "*" * opener["is_answer"]
-        figures = (column.form.format(opener[column.key]) for column in columns)
-        result.add_row(str(opener["rank"]), word, *figures)
-    legend = "; ".join(f"{column.heading} {column.name}" for column in columns)
+    for opener in openers:
+        word = opener.word.upper() + "*" * opener.is_answer
+        result.add_row(str(opener.rank), word, *map(opener.figure, MEASURES))
+    legend = "; ".join(f"{one.short} {one.label.lower()}" for one in MEASURES.values())
     console().print(result)
     console().print(f"\n* can be the answer; {legend}.", style="dim")
 
 
-def show_profile(report: Report) -> None:
-    screen, opener = console(), report["opener"]
-    title = f"{opener['word'].upper()} against {counted(report['answers'], 'answer')}"
-    figures = table("Measure", "Value", "Rank", title=title)
-    for measure, column in _MEASURES.items():
-        value = column.form.format(opener[column.key])
-        figures.add_row(column.name, value, f"{report['ranks'][measure]:,}")
-    for key, name in _RATES.items():
-        figures.add_row(name, f"{opener[key]:.1%}")
+def show_profiles(profiles: Sequence[OpenerProfile], max_groups: int | None) -> None:
+    """Their figures side by side. Of a single opener, also what it leaves."""
+    screen, first = console(), profiles[0]
+    title = f"Against {counted(first.answers, 'answer')}, with each figure's rank"
+    figures = table("Measure", *(one.opener.word.upper() for one in profiles), title=title)
+    for label, cells in side_by_side(profiles).items():
+        figures.add_row(label, *(Text(cell.text, "bold" * cell.leads) for cell in cells))
+    screen.print(figures)
+    if len(profiles) > 1:
+        return
     groups = table("Colours", "Words left", left=2, title="The largest groups")
-    for group in report["groups"]:
-        size = len(group["words"])
-        shown = [word.upper() for word in group["words"] if not is_offensive(word)][
-            :_WORDS_PER_GROUP
-        ]
-        cell = f"{size:>4,}  {' '.join(shown)}{' ...' * (size > len(shown))}"
-        groups.add_row(pattern_tiles(group["pattern"]), cell)
-    histogram = bar_table("Words left", "Answers", _doubling_bins(report["histogram"]))
-    for part in (figures, "", histogram, "", groups):
+    for group in first.groups[:max_groups]:
+        size, shown = len(group.words), group.words_to_show[:_WORDS_PER_GROUP]
+        cell = f"{size:>4,}  {' '.join(shown).upper()}{' ...' * (size > len(shown))}"
+        groups.add_row(pattern_tiles(group.pattern), cell)
+    for part in (
+        "",
+        bar_table("Words left", "Answers", _doubling_bins(first.histogram)),
+        "",
+        groups,
+    ):
         screen.print(part)
-
-
-def show_comparison(report: Report) -> None:
-    openers = report["openers"]
-    title = f"Against {counted(report['answers'], 'answer')}, with each figure's rank"
-    result = table("Measure", *(opener["word"].upper() for opener in openers), title=title)
-    for measure, column in _MEASURES.items():
-        best = min(opener["ranks"][measure] for opener in openers)
-        cells = (
-            Text(f"{column.form.format(opener[column.key])} #{rank:,}", "bold" * (rank == best))
-            for opener in openers
-            for rank in [opener["ranks"][measure]]
-        )
-        result.add_row(column.name, *cells)
-    for key, name in _RATES.items():
-        result.add_row(name, *(f"{opener[key]:.1%}" for opener in openers))
-    console().print(result)
 
 
 def _doubling_bins(histogram: Mapping[int, int]) -> dict[str, int]:
@@ -96,25 +57,25 @@ def _doubling_bins(histogram: Mapping[int, int]) -> dict[str, int]:
     return {f"{2**n}-{2 ** (n + 1) - 1}" if n else "1": bins[n] for n in range(max(bins) + 1)}
 
 
-def show_narrowest(report: Report) -> None:
-    title = f"If the answer is {report['answer'].upper()}"
+def show_narrowest(answer: str, guesses: Sequence[Narrowing]) -> None:
+    title = f"If the answer is {answer.upper()}"
     result = table("Rank", "Guess", "Colours", "Words left", left=3, title=title)
-    for guess in report["guesses"]:
-        cells = guess["word"].upper(), pattern_tiles(guess["pattern"]), f"{guess['words_left']:,}"
-        result.add_row(str(guess["rank"]), *cells)
+    for guess in guesses:
+        cells = guess.word.upper(), pattern_tiles(guess.pattern), f"{guess.words_left:,}"
+        result.add_row(str(guess.rank), *cells)
     console().print(result)
 
 
-def show_letters(report: Report) -> None:
-    most = max(map(max, report["letters"].values()))
+def show_letters(letters: Mapping[str, Sequence[int]]) -> None:
+    most = max(map(max, letters.values()))
     result = table("Letter", *"12345", title="Answers with each letter, by position")
-    for letter, counts in report["letters"].items():
+    for letter, counts in letters.items():
         result.add_row(letter.upper(), *(heat_cell(f"{n:>5,}", n / most) for n in counts))
     console().print(result)
 
 
-def show_mixes(report: Report) -> None:
-    means = {(mix["vowels"], mix["s_t_r"]): mix["mean_guesses"] for mix in report["mixes"]}
+def show_mixes(mixes: Sequence[LetterMix]) -> None:
+    means = {(mix.vowels, mix.s_t_r): mix.mean_guesses for mix in mixes}
     best, worst = min(means.values()), max(means.values())
     cells = {
         mix: heat_cell(f"{mean:.3f}", (worst - mean) / (worst - best or 1))
