@@ -12,7 +12,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats, Indices, top_k
-from bskywordle.errors import InputError
 from bskywordle.features.classic import classic_features, default_min_count
 from bskywordle.features.crowd import Crowd, checked_shares
 from bskywordle.game.offensive import is_offensive
@@ -30,7 +29,7 @@ from bskywordle.models.posterior.misfit import misfit_odds
 from bskywordle.models.posterior.second_answer import Split, find_split, second_prior, with_split
 from bskywordle.models.posterior.shared_opener import SharedOpener, suspect_shared_opener
 from bskywordle.models.ranker import CONTENDERS, ranker_inputs
-from bskywordle.models.result import Candidate, Result, SecondAnswer
+from bskywordle.models.result import Result, SecondAnswer
 from bskywordle.models.storage.files import checked_model
 from bskywordle.validation import checked, checked_answers, whole_number
 
@@ -210,13 +209,12 @@ def decode(
     if probable:
         model.prepare()
     frame = _probable_frame(decoder, chosen) if probable else _classic_frame(decoder, chosen)
-    ranked = frame if probable else frame.filter("in_pool")
     result = Result(
         puzzle=decoder.crowd.puzzle,
         method=chosen.value,
         model_version=model.version,
         grids_used=decoder.crowd.size,
-        candidates=list(map(Candidate, ranked["word"].to_list(), ranked["probability"].to_list())),
+        candidate_count=frame.height if probable else int(frame["in_pool"].sum()),
         features=frame,
         pattern_counts=decoder.crowd.pattern_counts(),
         first_row_counts=decoder.crowd.pattern_counts(slice(1)),
@@ -225,10 +223,8 @@ def decode(
 
 
 def _choose(choices: type[Choice], name: str) -> Choice:
-    if name not in list(choices):
-        kind = choices.__name__.lower()
-        raise InputError(f"There is no {kind} {name!r}. Use one of: {', '.join(choices)}.")
-    return choices(name)
+    remedy = f"Use one of: {', '.join(choices)}."
+    return checked(name, choices, f"The {choices.__name__.lower()}", remedy)
 
 
 def _classic_frame(decoder: Decoder, method: Method) -> pl.DataFrame:

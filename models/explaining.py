@@ -225,13 +225,6 @@ def guesses_behind_grid(
     return LikelyGame(tuple(_shown(word, target) for word in histories[chances.argmax()]), rows)
 
 
-def agreed_opener(shares: Iterable[Share], answer: str, model: Model | None = None) -> str | None:
-    """The opener that many of the crowd agreed on, if `answer` is the answer and they did."""
-    target = index_of(answer)
-    opener = Decoder(gather(shares), checked_model(model)).shared_opener_under(target)
-    return None if opener is None else _shown(opener, target)
-
-
 def known_openers(
     shares: Iterable[Share],
     habits: Mapping[str, Habit],
@@ -325,6 +318,3 @@ def leaders_of(result: Result, count: int) -> Leaders:
         dict(islice((pair for pair in scored if not is_offensive(pair[0])), count)),
         {row["word"]: row["probability"] for row in leaders},
     )
-
-
-GridReading, Standing, standing_of = LikelyGame, Leaders, leaders_of

@@ -56,10 +56,6 @@ class Model:
     simulated: bool = False
     """Whether simulated grids were among them."""
 
-    @property
-    def odds(self) -> Prior:
-        return self.prior
-
     @cached_property
     def first_rows(self) -> NDArray[np.float32]:
         return first_row_cdf(self.openers)

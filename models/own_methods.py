@@ -10,7 +10,7 @@ from bskywordle.errors import InputError
 from bskywordle.game.shares import Share
 from bskywordle.game.words import word_index
 from bskywordle.models.methods import Method, usable_method
-from bskywordle.models.result import Candidate, Result
+from bskywordle.models.result import Result
 from bskywordle.validation import as_list, checked
 
 OwnMethod = Callable[[list[Share], dict[int, str]], Mapping[str, float]]
@@ -89,5 +89,4 @@ def ranked_by(
     frame = frame.sort("index", "word", nulls_last=True).drop("index")
     if are_probabilities([mass(scores)]):
         frame = frame.with_columns(probability=pl.col("own_score").fill_null(0))
-    candidates = list(map(Candidate, frame["word"].to_list(), frame["probability"].to_list()))
-    return replace(classic, method=_name(method), candidates=candidates, features=frame)
+    return replace(classic, method=_name(method), candidate_count=frame.height, features=frame)

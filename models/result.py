@@ -1,7 +1,9 @@
 """What `decode` returns."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
+from functools import cached_property
+from itertools import islice, starmap
 from typing import Any
 
 import polars as pl
@@ -10,7 +12,6 @@ from bskywordle.display import Tiles, to_html
 from bskywordle.features.classic import impossible_patterns
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.words import allowed_word
-from bskywordle.models.findings import SURE as SURE
 from bskywordle.models.findings import answer_tiles, crowd_findings, doubts, leaders_table
 from bskywordle.phrases import counted, percent
 
@@ -43,8 +44,8 @@ class Result:
     method: str
     model_version: str
     grids_used: int
-    candidates: list[Candidate] = field(repr=False)
-    """Best first: every word for a method with probabilities, the pool for the others."""
+    candidate_count: int = field(repr=False)
+    """Every word for a method with probabilities, the pool for the others."""
     features: pl.DataFrame = field(repr=False)
     """A row for each allowed word, the candidates first and in their order."""
     pattern_counts: dict[str, int] = field(repr=False)
@@ -60,15 +61,20 @@ class Result:
     @property
     def ranking(self) -> pl.DataFrame:
         """The rows of `features` that are candidates."""
-        return self.features.head(len(self.candidates))
+        return self.features.head(self.candidate_count)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Best first. Made when asked for, since that takes a fifth as long as the decode."""
+        return list(self._best_first())
 
     @property
     def answer(self) -> str:
-        return self.candidates[0].word
+        return next(self._best_first()).word
 
     @property
     def probability(self) -> float | None:
-        return self.candidates[0].probability
+        return next(self._best_first()).probability
 
     @property
     def misfit_leads(self) -> bool:
@@ -77,7 +83,8 @@ class Result:
     @property
     def runner_up(self) -> Candidate:
         """The best of the other candidates that is not offensive."""
-        return next(other for other in self.candidates[1:] if not is_offensive(other.word))
+        others = islice(self._best_first(), 1, None)
+        return next(other for other in others if not is_offensive(other.word))
 
     def rank_of(self, word: str) -> int:
         """The word's place in `features`, from 1."""
@@ -91,6 +98,9 @@ class Result:
             row | {"impossible_patterns": impossible_patterns(row["word"], self.pattern_counts)}
             for row in islice(shown, count)
         ]
+
+    def _best_first(self) -> Iterator[Candidate]:
+        return starmap(Candidate, self.ranking[:, ["word", "probability"]].iter_rows())
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""

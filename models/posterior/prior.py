@@ -35,8 +35,6 @@ class Prior:
         prior[offensive_mask()] *= _OFFENSIVE_DISCOUNT
         return np.asarray(prior / prior.sum())
 
-    prior = chances
-
     def _repeats(self, puzzle: int, past_answers: Mapping[int, str]) -> Floats:
         """The chance of each known past answer: its share of all the earlier puzzles' repeats."""
         chances = np.zeros(len(self.appeal))

@@ -105,8 +105,8 @@ class Screen:
             total = np.zeros(len(scores), dtype=np.float32)
             for pattern in np.flatnonzero(term_counts):
                 total += term_counts[pattern] * term[pattern]
+                release_memory(term)  # Row by row, since the system maps megabytes around each.
             scores += total
-            release_memory(term)
         return scores[:-1]
 
     def pattern_chances(self, pattern: int) -> tuple[Floats, Floats]:

@@ -107,8 +107,8 @@ def test_the_prior_leaves_no_word_out_and_discounts_used_ones():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "magic"}, "no method 'magic'"),
-        ({"pool": "deep"}, "no pool 'deep'"),
+        ({"method": "magic"}, "method is 'magic'. Use one of: score"),
+        ({"pool": "deep"}, "pool is 'deep'"),
         ({"effort": float("nan")}, "The effort"),
         ({"min_count": 0}, "minimum count"),
         ({"effort": "high"}, "The effort"),
