@@ -135,10 +135,6 @@ def _inferred_answers(
     return {puzzle: word for puzzle, word in answers.items() if puzzle not in known}
 
 
-def decode_with_history(store: Store, shares: Sequence[Share], decoding: Decoding) -> Result:
-    return decode_day(store, Day(shares), decoding).result
-
-
 def load_decoder(decoding: Decoding) -> None:
     """Load the model, its tables and the compiled code, by decoding a made-up crowd."""
     model = current_model()
