@@ -19,6 +19,8 @@ from bskywordle.jobs.spoilers import SolveSummary
 from bskywordle.models.findings import answer_tiles, doubts
 from bskywordle.phrases import counted, percent
 
+_PROVISIONAL = "More grids may still come, so this result does not count yet."
+
 
 def report_cards(report: Report | None) -> ui.Child:
     """The scores and the difficulty, beside the trap and the words tried."""
@@ -66,8 +68,10 @@ def _words_card(report: Report) -> Component:
 def _trap(report: Report) -> ui.Child:
     if report.trap is None:
         return None
-    tiles = _tiles(report.trap.word, report) if report.trap.word else hidden_tiles()
-    words = html.P([html.B("The trap. "), phrases.trap_sentence(report)], className="note")
+    tiles = _tiles(report.trap.word, report) if report.trap.word else None
+    words = html.P(
+        [html.B("The trap, estimated. "), phrases.trap_sentence(report)], className="note"
+    )
     return html.Div([tiles, words], className="trap")
 
 
@@ -98,6 +102,7 @@ def day_in_brief(solve: SolveSummary, report: Report | None, visit: Visit) -> Co
             tiles,
             html.P([*grade_badges(shown), html.Span(_result(shown, report))], className="verdict"),
             *(ui.notice(text) for text, _ in doubts(shown) if shown.misfit_leads),
+            ui.note(_PROVISIONAL) if shown.provisional else None,
             trap,
             still_playing(shown.puzzle) if visit.published and is_live(shown.puzzle) else None,
             html.Div(actions, className="actions"),
@@ -117,8 +122,8 @@ def _result(solve: SolveSummary, report: Report | None) -> list[ui.Child]:
     """Who was right about what."""
     grids = f"from the colours of {counted(solve.grids_used, 'grid')}"
     if solve.correct:
-        needed = report and report.grids_to_sure
-        enough = f" It was 99% sure after {needed:,}." if needed else None
+        needed = report and report.correct and report.grids_to_sure
+        enough = f" The first {needed:,} made it 99% sure." if needed else None
         return [f"The decoder named this word {grids}.", enough]
     if solve.correct is None:
         silent = solve.probability is None or solve.misfit_leads

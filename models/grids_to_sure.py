@@ -11,7 +11,6 @@ from bskywordle.game.words import index_of
 from bskywordle.models.decoding import decode
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
-from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import mixed_with_strays
@@ -31,12 +30,12 @@ def grids_to_sure(
     model: Model,
     past_answers: Mapping[int, str] | None = None,
     habits: Mapping[str, Habit] | None = None,
-    method: Method | None = None,
+    rough: bool = False,
 ) -> int | None:
     """The fewest first shares whose decode puts `word` at 99%, or None if the whole crowd fails.
 
     A word has no more among all words than among a few rivals. That bound is far cheaper than a
-    decode, and rules out most sizes.
+    decode, and rules out most sizes. With `rough` it decides alone, and is often a grid early.
     """
     target = index_of(word)
     log_prior = np.log(model.prior.chances(shares[0].puzzle, past_answers))
@@ -57,10 +56,11 @@ def grids_to_sure(
 
     def is_sure(size: int) -> bool:
         nonlocal failures
-        if size <= _MAX_GRIDS_IN_HEATS and not is_hopeful(size):
-            return False
-        result = decode(shares[:size], method, past_answers, model=model, habits=habits)
-        rivals[:] = [index_of(each.word) for each in result.candidates[:_RIVALS_KEPT]]
+        hopeful = size > _MAX_GRIDS_IN_HEATS or is_hopeful(size)
+        if rough or not hopeful:
+            return hopeful
+        result = decode(shares[:size], None, past_answers, model=model, habits=habits)
+        rivals[:] = map(index_of, result.ranking["word"][:_RIVALS_KEPT])
         failures += 1
         return result.answer == word and (result.probability or 0) >= CERTAIN
 

@@ -76,7 +76,7 @@ def post_text(
     if report:
         lines = [f"{phrases.title(report)}, {report.mean_score:.1f} guesses on average."]
         lines.append(phrases.spread(report))
-        decoded += f" Just {few}." if (few := phrases.given_away(report)) else ""
+        decoded += f" {few}." if (few := phrases.given_away(report)) else ""
     so_far = [earlier for earlier in record if earlier.puzzle <= solve.puzzle]
     text = "\n".join([*lines, decoded, _record_line(so_far), *filter(None, [link])])
     # Only the link's label can be too long. The post holds the whole address apart from its text.

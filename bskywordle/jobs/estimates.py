@@ -4,7 +4,6 @@ It takes a few decodes, so it is kept with the day's solve until the crowd or th
 The store drops it when one of the day's grids is deleted.
 """
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 import msgspec
@@ -16,6 +15,7 @@ from bskywordle.store.answers import answers_before, load_answers
 from bskywordle.store.reports import (
     DayScores,
     load_estimates,
+    load_scores,
     save_estimates,
     shares_as_posted,
 )
@@ -35,17 +35,24 @@ class Estimates:
     guesses: dict[str, float]
     openers: dict[str, float]
     correct: bool | None = None
+    """Whether the decoded word is the answer."""
 
 
 def kept_estimates(store: Store, solve: Solve, day: DayScores) -> Estimates | None:
-    with suppress(msgspec.DecodeError):  # What cannot be read is made again.
-        if kept := load_estimates(store, solve.id, _inputs(solve, day)):
-            return replace(msgspec.json.decode(kept, type=Estimates), correct=solve.correct)
-    return None
+    """A check that confirms the decoded word changes nothing else."""
+    try:
+        found = msgspec.json.decode(load_estimates(store, solve.id, day.revision), type=Estimates)
+    except msgspec.DecodeError:
+        return None
+    if solve.true_answer is None:
+        return found if found.correct is None else None
+    if found.answer not in (solve.true_answer, solve.answer if solve.correct else None):
+        return None
+    return replace(found, correct=found.correct is not False)
 
 
-def estimate(store: Store, day: DayScores, solve: Solve | None) -> Estimates:
-    """By the solve's model. With no solve, the crowd is decoded first, and nothing is kept."""
+def estimate(store: Store, day: DayScores, solve: Solve | None, rough: bool = False) -> Estimates:
+    """By the solve's model, and kept with it. `rough` is that of `grids_to_sure`."""
     # A report that was kept needs none of these.
     from bskywordle.jobs.solve.crowd import Day, day_habits
     from bskywordle.jobs.solve.stored import model_of
@@ -59,21 +66,33 @@ def estimate(store: Store, day: DayScores, solve: Solve | None) -> Estimates:
     shares, earlier = shares_as_posted(store, day), answers_before(store, day.puzzle)
     first = Day(shares[:_PLAYERS_WITH_HABITS], simulated=day.simulated, group=day.group)
     habits, _ = day_habits(store, first, earlier, model)
-    whole = solve or decode(shares, None, earlier, model=model, habits=habits)
+    whole = _still_holds(solve, len(shares)) or decode(
+        shares, None, earlier, model=model, habits=habits
+    )
     truth = load_answers(store).get(day.puzzle)
     correct = truth.accepts(whole.answer) if truth else None
     answer = truth.word if truth and not correct else whole.answer
-    needed = grids_to_sure(shares, whole.answer, model, earlier, habits)
-    doubted = whole.grids_used >= len(shares) and (whole.probability or 1) < FINAL_PROBABILITY
-    found = Estimates(answer, bool(needed) and not doubted, needed, {}, {}, {}, correct)
+    needed = None
+    if not whole.misfit_leads:
+        needed = grids_to_sure(shares, whole.answer, model, earlier, habits, rough)
+    sure = (whole.probability or 0) >= FINAL_PROBABILITY
+    found = Estimates(answer, sure, needed, {}, {}, {}, correct)
     if answer in word_index():  # The game may have gained a word.
         decoder = Decoder(crowd_with_regulars(shares, habits), model, earlier, habits=habits)
         found = replace(found, **asdict(crowd_guesses(decoder, answer)))
     if solve:
-        save_estimates(store, solve.id, _inputs(solve, day), msgspec.json.encode(found).decode())
+        save_estimates(store, solve.id, day.revision, msgspec.json.encode(found).decode())
     return found
 
 
-def _inputs(solve: Solve, day: DayScores) -> str:
-    """The check of a right solve changes nothing."""
-    return f"{day.revision} {solve.true_answer if solve.correct is False else ''}"
+def _still_holds(solve: Solve | None, grids: int) -> Solve | None:
+    """The solve, unless it has no probability, or was unsure and more grids have come since."""
+    if solve is None or solve.probability is None:
+        return None
+    return solve if solve.probability >= FINAL_PROBABILITY or solve.grids_used >= grids else None
+
+
+def keep_rough_estimates(store: Store, solve: Solve) -> None:
+    """For the demo's many days, at half the cost."""
+    days = load_scores(store, range(solve.puzzle, solve.puzzle + 1), solve.simulated, solve.group)
+    estimate(store, days[solve.puzzle], solve, rough=True)

@@ -50,11 +50,11 @@ def shares_as_posted(store: Store, day: DayScores) -> list[Share]:
     return list(map(to_share, store.execute(query, (day.puzzle, day.simulated, day.group))))
 
 
-def load_estimates(store: Store, solve_id: int | None, inputs: str) -> str | None:
-    """The JSON that was kept for that solve from those inputs."""
+def load_estimates(store: Store, solve_id: int | None, inputs: str) -> str:
+    """The JSON that was kept for that solve from those inputs, or no text."""
     query = "SELECT figures FROM estimates WHERE solve = ? AND inputs = ?"
     row = store.execute(query, (solve_id, inputs)).fetchone()
-    return str(row["figures"]) if row else None
+    return str(row["figures"]) if row else ""
 
 
 def save_estimates(store: Store, solve_id: int | None, inputs: str, figures: str) -> None:

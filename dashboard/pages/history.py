@@ -211,7 +211,7 @@ def _hardest_days(ledger: Ledger, visit: Visit) -> Component:
         def word(shown: SolveSummary) -> ui.Child:
             return plain_word(None if shown.hidden else report.answer or shown.answer)
 
-        figure = f"{report.difficulty.level:.1f} guesses, {report.lost:.0%} lost"
+        figure = f"{report.difficulty.level:.1f} guesses, {counted(report.grids, 'player')}"
         return _line(solve, visit, word, figure, "wrong")
 
     lines = [line(*day) for day in ledger.hardest_days()[:_MAX_LISTED]]
@@ -228,7 +228,7 @@ def _worst_traps(ledger: Ledger, visit: Visit) -> Component:
                 return plain_word(None)
             return html.Span([plain_word(trap.word), " for ", plain_word(report.answer)])
 
-        figure = f"about {trap.players:,.0f} of {report.grids:,}"
+        figure = f"about {trap.players:,.0f} of {report.grids:,} players"
         return _line(solve, visit, words, figure, "near-miss")
 
     lines = [line(*day) for day in ledger.worst_traps()[:_MAX_LISTED]]
@@ -240,7 +240,7 @@ def _close_calls(ledger: Ledger, visit: Visit) -> Component:
     def words(one: SolveSummary) -> Component:
         if one.hidden:
             return html.Span(GRADE_LABELS[one.grade])
-        joint, other = (" over ", "runner_up") if one.correct else (" for ", "true_answer")
+        joint, other = (" beat ", "runner_up") if one.correct else (", but it was ", "true_answer")
         return html.Span([word_cell(one, "answer"), joint, word_cell(one, other)])
 
     def figure(one: SolveSummary) -> str:
@@ -250,7 +250,7 @@ def _close_calls(ledger: Ledger, visit: Visit) -> Component:
     calls = ledger.close_calls()
     lines = [_line(one, visit, words, figure(one), one.grade) for one in calls[:_MAX_LISTED]]
     latest = f" These are the latest of {len(calls):,}." if len(calls) > len(lines) else ""
-    lead = f"It was wrong (orange), or right but under {SURE:.0%} sure (yellow).{latest}"
+    lead = f"It was wrong, or right but under {SURE:.0%} sure.{latest}"
     return _days_card("Where the decoder struggled", lead, "misses", lines)
 
 

@@ -23,7 +23,8 @@ def calendar(ledger: Ledger, visit: Visit) -> Component:
     back = min(visit.number("back", 0), len(ends) - 1)
 
     def half_year(end: int) -> Component:
-        months = [_month(number, by_day, missed) for number in range(end - _MONTHS + 1, end + 1)]
+        numbers = range(max(end - _MONTHS + 1, _month_number(min(by_day))), end + 1)
+        months = [_month(number, by_day, missed) for number in numbers]
         return html.Div(months, className="months")
 
     body, steps = [half_year(ends[back])], []
@@ -42,10 +43,14 @@ def calendar(ledger: Ledger, visit: Visit) -> Component:
     return card("Calendar", *body, aside=aside, name="calendar")
 
 
+def _month_number(day: date) -> int:
+    return day.year * 12 + day.month - 1
+
+
 def _last_months(days: Collection[date]) -> list[int]:
     """The last month of each half-year to show, latest first. Each ends on a month with a solve."""
     ends: list[int] = []
-    for month in sorted({day.year * 12 + day.month - 1 for day in days}, reverse=True):
+    for month in sorted(set(map(_month_number, days)), reverse=True):
         if not ends or month <= ends[-1] - _MONTHS:
             ends.append(month)
     return ends

@@ -37,7 +37,7 @@ def test_it_shows_the_record_and_fills_in_the_estimates(page, store):
     expect(page.locator(".brief .word.large")).to_have_text(["fjord", "vodka"])
     expect(counts(page)).to_have_text(["66.7%", "4", "2", "1", "1"])
     expect(page.locator(".days a")).to_have_class(["right", "wrong", "near-miss", "unchecked"])
-    expect(page.locator(".misses a")).to_contain_text(["VODKA over", "QUERY for QUART"])
+    expect(page.locator(".misses a")).to_contain_text(["VODKA beat", "QUERY, but it was QUART"])
     expect(page.locator(".traps")).to_contain_text("PLUMP for PLUMB")
     expect(page.locator("#estimates")).to_have_count(0)
     assert plotted(page, "history-accuracy") == [1, 1 / 2, 2 / 3]
@@ -56,8 +56,8 @@ def test_the_hardest_days_and_the_worst_traps(store, monkeypatch):
         add_scores(store, puzzle, *scores)
         add_result(store, puzzle, "plumb")
     assert texts("/", "hardest Link") == [
-        "1508PLUMB7.0 guesses, 100% lost",
-        "1509PLUMB6.0 guesses, 0% lost",
+        "1508PLUMB7.0 guesses, 5 players",
+        "1509PLUMB6.0 guesses, 40 players",
     ]
     assert texts("/", "traps B") == ["1510", "1508", "1509"]
     assert texts("/?find=thumb", "dated B") == ["1509"]

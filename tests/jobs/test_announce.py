@@ -51,7 +51,7 @@ def test_the_post_tells_the_day(record, crowd, cli):
     assert draft(cli).splitlines() == [
         "Wordle 1575: a very hard day, 5.0 guesses on average.",
         "1: <1% · 2: 11% · 3: 11% · 4: 11% · 5: 22% · 6: 22% · X: 22%",
-        "Decoded from 52 grids: 98.5% sure, and correct. Just 6 grids gave it away.",
+        "Decoded from 52 grids: 98.5% sure, and correct. 6 grids gave it away.",
         "Record: 1 of 2 live.",
     ]
 

@@ -82,6 +82,17 @@ def test_words_need_the_true_answer_or_a_sure_decode(store, asked):
     assert (missed.answer, missed.trap.word, missed.correct) == ("yield", "field", False)
 
 
+def test_an_unsure_solve_does_not_hold_back_the_grids_that_came_later(store, asked):
+    add_crowd(store)
+    solve = add_solve(store, 1500, "query", grids_used=2)
+    assert (report_of(store).answer, report_of(store).correct) == ("yield", None)
+    assert record_solves(store) == [solve]
+    for truth, correct in (("yield", True), ("wield", False)):
+        save_answers(store, [Answer(1500, truth)], "file")
+        assert (report_of(store).answer, report_of(store).correct) == (truth, correct)
+    assert len(asked) == 2
+
+
 def test_a_live_puzzle_has_its_figures_and_no_word(store, cli, asked):
     add_crowd(store, live := newest_puzzle())
     add_solve(store, live, "yield", probability=0.999)

@@ -67,6 +67,7 @@ def test_grids_to_sure_is_the_first_size_whose_decode_is_sure():
     sure = [result.answer == "plumb" and result.probability >= 0.99 for result in results]
     assert sure == [False] * (needed - 1) + [True]
     assert grids_to_sure(shares[: needed - 1], "plumb", model) is None
+    assert needed - 3 <= grids_to_sure(shares, "plumb", model, rough=True) <= needed
     assert grids_to_sure(shares, "query", model) is None
 
 
