@@ -29,6 +29,8 @@ class Rejection(StrEnum):
     WRONG_DATE = "wrong_date"
     DUPLICATE = "duplicate"
     SAME_ACCOUNT = "same_account"
+    OTHER_CROWD = "other_crowd"
+    FORGOTTEN = "forgotten"
     SIMULATED = "simulated"
     LOST_EMOJI = "lost_emoji"
     UNREADABLE = "unreadable"
@@ -48,6 +50,8 @@ REJECTION_MEANINGS: dict[str, str] = {
     Rejection.WRONG_DATE: "a number that does not fit the date",
     Rejection.DUPLICATE: "the same post again",
     Rejection.SAME_ACCOUNT: "a second result from one player",
+    Rejection.OTHER_CROWD: "a result from another chat or crowd",
+    Rejection.FORGOTTEN: "a result from a player who was forgotten",
     Rejection.SIMULATED: "a simulated result among real ones",
     Rejection.LOST_EMOJI: "tiles destroyed by a legacy text encoding",
     Rejection.UNREADABLE: "a record that could not be read",
@@ -104,7 +108,7 @@ class ShareRecord:
     sender: str | None = None
     """The author's name, where a file of the user's gives it. A collected post has none."""
     group: str | None = None
-    """The chat that the sender belongs to."""
+    """The name of its chat in the store, or in a file's `group` column."""
     chat: Chat | None = None
     """The chat export that it was read from. A public post has none."""
     sender_id: str | None = None

@@ -1,22 +1,18 @@
 """Bringing files of posts into the store."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 from pathlib import Path
 
 from bskywordle.collectors.files.posts import read_files
 from bskywordle.collectors.files.report import ReadReport
-from bskywordle.collectors.files.senders import clean_name
 from bskywordle.errors import InputError, NoDataError
 from bskywordle.game.shares import ShareRecord
+from bskywordle.jobs.chats.sorter import Sorter
 from bskywordle.phrases import counted
-from bskywordle.progress import activity, notify
+from bskywordle.progress import activity
 from bskywordle.store import Store
-from bskywordle.store.players import groups_with_most_of, named_players
-from bskywordle.store.shares import add_shares
 
 # A batch is a transaction, so other runs get their turn and an interrupted import keeps its work.
 _SHARES_PER_BATCH = 30_000
@@ -34,63 +30,63 @@ class PostsImport:
     problems: int
     with_player: int
     """How many of the shares name their sender."""
+    groups: list[str]
+    """The chats that the shares went to."""
+    notes: list[str]
+    """What was recognised or assumed about those chats and their members."""
 
 
-def import_posts(store: Store, paths: Sequence[Path], group: str | None = None) -> PostsImport:
+def import_posts(
+    store: Store, paths: Sequence[Path], group: str | None = None, separate: bool = False
+) -> PostsImport:
     """Store the files' new shares. Running it again after any failure adds only what is missing."""
-    if group is not None and not (group := clean_name(group)):
-        raise InputError("That group has no usable name. Give one, as in `--group family`.")
-    report = ReadReport()
-    records = map(_in_its_chat, read_files(paths, report, group))
-    shares = simulated = with_player = 0
+    sorter, report = Sorter(store, group, separate), ReadReport()
+    found = 0
     puzzles: set[int] = set()
     writes: list[Future[int]] = []
     try:
         with activity("Importing") as show, ThreadPoolExecutor(1) as writer:
-            while batch := list(islice(records, _SHARES_PER_BATCH)):
+            for batch in _batches(read_files(paths, report)):
                 _added(writes)  # One batch is written while the next is read, and no more.
-                writes.append(writer.submit(add_shares, store, batch))
-                shares += len(batch)
-                simulated += sum(record.simulated for record in batch)
-                with_player += sum(record.sender is not None for record in batch)
+                writes.append(writer.submit(sorter.add, batch))
+                found += len(batch)
                 puzzles.update(record.share.puzzle for record in batch)
                 show(counted(report.posts, "post"))
     except InputError as error:
-        kept = f" The {counted(_added(writes), 'share')} stored before that are kept."
+        added = _added(writes)
+        kept = f" The {counted(added, 'share')} stored before that are kept."
         raise InputError(f"{error}{kept if writes else ''}") from error
     finally:
         report.warn()
-    if not shares:
+    if not found:
         raise NoDataError(report.why_no_shares())
-    if with_player and group is None:
-        _point_out_group(store)
-    rejected = {str(reason): count for reason, count in report.rejected.most_common()}
+    added, rejected = _added(writes), report.rejected + sorter.rejected
     return PostsImport(
         report.posts,
-        shares,
-        _added(writes),
-        simulated,
+        found - sorter.rejected.total(),
+        added,
+        sorter.simulated,
         len(puzzles),
-        rejected,
+        {str(reason): count for reason, count in rejected.most_common()},
         report.problem_count,
-        with_player,
+        sorter.with_player,
+        sorter.chats,
+        sorter.notes,
     )
 
 
-def _in_its_chat(record: ShareRecord) -> ShareRecord:
-    if record.group or not record.chat:
-        return record
-    return replace(record, group=record.chat.title or "chat")
-
-
-def _point_out_group(store: Store) -> None:
-    """A chat that is imported once with its group and once without would be split in two."""
-    ungrouped = (name for group, name in named_players(store) if not group)
-    if group := next(filter(None, groups_with_most_of(store, ungrouped)), None):
-        notify(
-            f"The group {group} has players of these names. If this is that chat, import it again "
-            f"with `--group {shlex.quote(group)}` to move these shares there."
-        )
+def _batches(records: Iterable[ShareRecord]) -> Iterator[list[ShareRecord]]:
+    """A batch may run on to the end of a chat, since the whole of it shows who is who."""
+    batch: list[ShareRecord] = []
+    for record in records:
+        if len(batch) >= _SHARES_PER_BATCH:
+            goes_on = record.chat is not None and record.chat == batch[-1].chat
+            if not goes_on or len(batch) >= 2 * _SHARES_PER_BATCH:
+                yield batch
+                batch = []
+        batch.append(record)
+    if batch:
+        yield batch
 
 
 def _added(writes: list[Future[int]]) -> int:

@@ -15,11 +15,13 @@ def _name_the_unnamed_chat(store: sqlite3.Connection) -> None:
     """Format 2 did not tell chats from files of posts, so every sender off Bluesky is in a chat."""
     taken = {row[0] for row in store.execute("SELECT DISTINCT lower(group_name) FROM shares")}
     names = (f"chat {number}" if number > 1 else "chat" for number in count(1))
-    store.execute(
-        "UPDATE shares SET group_name = ?"
+    name = next(name for name in names if name not in taken)
+    if store.execute(
+        "UPDATE shares SET group_name = :name, account = sender || ' (' || :name || ')'"
         " WHERE account = sender AND group_name IS NULL AND NOT simulated",
-        (next(name for name in names if name not in taken),),
-    )
+        {"name": name},
+    ).rowcount:
+        store.execute("INSERT INTO chats VALUES (?, '', 0, 1, 0)", (name,))
 
 
 def _give_chats_their_solves(store: sqlite3.Connection) -> None:
@@ -111,6 +113,54 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
         "CREATE INDEX shares_by_group ON shares (group_name) WHERE sender IS NOT NULL",
     ),
     (
+        # A key or an account is now unique within one crowd, and SQLite cannot alter a constraint.
+        "ALTER TABLE shares RENAME TO old_shares",
+        """CREATE TABLE shares (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL,
+            puzzle INTEGER NOT NULL,
+            grid TEXT NOT NULL,
+            hard_mode INTEGER NOT NULL,
+            simulated INTEGER NOT NULL,
+            source TEXT NOT NULL,
+            uri TEXT,
+            account TEXT,
+            posted_at TEXT,
+            guesses TEXT,
+            sender TEXT,
+            group_name TEXT,
+            unsorted INTEGER NOT NULL DEFAULT 0
+        )""",
+        # An `unsorted` share is an old file's, of which nothing says whether it was a chat's.
+        """INSERT INTO shares SELECT *,
+            source = 'file' AND coalesce(uri, account, sender) IS NULL FROM old_shares""",
+        "DROP TABLE old_shares",
+        "CREATE INDEX shares_by_puzzle ON shares (puzzle, simulated)",
+        "CREATE INDEX shares_by_uri ON shares (uri) WHERE uri IS NOT NULL",
+        "CREATE INDEX shares_by_group ON shares (group_name) WHERE sender IS NOT NULL",
+        "CREATE INDEX shares_by_member ON shares (group_name, sender, puzzle)"
+        " WHERE group_name IS NOT NULL",
+        "CREATE INDEX unsorted_shares ON shares (unsorted) WHERE unsorted",
+        "CREATE UNIQUE INDEX one_share_a_key ON shares (key, coalesce(group_name, ''))"
+        " WHERE group_name IS NULL OR sender IS NULL",
+        "CREATE UNIQUE INDEX one_share_an_account"
+        " ON shares (account, puzzle, coalesce(group_name, '')) WHERE account IS NOT NULL",
+        """CREATE TABLE chats (
+            name TEXT PRIMARY KEY,
+            marks TEXT NOT NULL,
+            pinned INTEGER NOT NULL,
+            mixed INTEGER NOT NULL,
+            revision INTEGER NOT NULL
+        )""",
+        """CREATE TABLE members (
+            id INTEGER PRIMARY KEY,
+            chat TEXT NOT NULL,
+            name_hash TEXT,
+            marks TEXT NOT NULL,
+            pinned INTEGER NOT NULL,
+            forgotten INTEGER NOT NULL
+        )""",
+        "CREATE INDEX members_by_chat ON members (chat)",
         # From here on `group_name` names the crowd of a share or a solve. NULL is the public one.
         "ALTER TABLE solves ADD COLUMN group_name TEXT",
         _name_the_unnamed_chat,
@@ -137,8 +187,12 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
             figures TEXT NOT NULL
         )""",
         # What was estimated from a grid goes with it.
-        """CREATE TRIGGER forget_estimates AFTER DELETE ON shares BEGIN
-            DELETE FROM estimates WHERE solve IN (SELECT id FROM solves WHERE puzzle = old.puzzle);
-        END""",
+        *(
+            f"""CREATE TRIGGER {name} AFTER {event} ON shares BEGIN
+                DELETE FROM estimates WHERE solve IN (SELECT id FROM solves
+                    WHERE puzzle = old.puzzle AND group_name IS old.group_name);
+            END"""
+            for name, event in (("forget_estimates", "DELETE"), ("redo_estimates", "UPDATE"))
+        ),
     ),
 )

@@ -21,53 +21,41 @@ _IN_CROWD = "simulated = ? AND group_name IS ?"
 
 
 def add_shares(store: Store, records: Iterable[ShareRecord]) -> int:
-    """Store the records that are new, by key and by player and puzzle, and count them."""
+    """Store the records that are new to their crowd, by key or by player and puzzle. Count them."""
     remaining, added = iter(records), 0
     with transaction(store):
         while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
             inserted = _insert(store, some)
             added += inserted
             if inserted < len(some):
-                added += sum(_settle_key(store, record) for record in some if record.sender)
+                named = (record for record in some if record.sender and not record.group)
+                added += sum(_insert(store, _under_own_key(store, record)) for record in named)
     return added
 
 
 def _insert(store: Store, records: list[ShareRecord]) -> int:
+    if not records:
+        return 0
     statement = _INSERT + ", ".join([_VALUES] * len(records))
     return store.execute(statement, list(chain.from_iterable(map(_to_row, records)))).rowcount
 
 
-def _settle_key(store: Store, record: ShareRecord) -> int:
-    """Deal with a sender's share whose key may be taken, and return 1 if that adds it.
+def _under_own_key(store: Store, record: ShareRecord) -> list[ShareRecord]:
+    """The public record with a longer key, if another player's share has its key.
 
-    A key made from text is the same for all who had that grid. So the stored share is either this
-    one, which gains the sender or group that it lacks, or another player's, and then this one
-    needs a longer key.
+    A key that is made from text, which has a dot, is the same for all who had that grid. A file's
+    share that has the key and no player is this one, and gains its sender.
     """
-    for suffix in ("", record.sender, record.player):
-        key = f"{record.key}.{_short_hash(suffix)}" if suffix else record.key
-        query = "SELECT id, account, sender, group_name, source FROM shares WHERE key = ?"
-        if (row := store.execute(query, (key,)).fetchone()) is None:
-            return _insert(store, [replace(record, key=key)]) if suffix else 0
-        same_sender = row["sender"] == record.sender and not (record.group and row["group_name"])
-        if same_sender or row["account"] in (None, record.player):
-            lacking = not row["sender"] or (record.group and not row["group_name"])
-            if lacking and row["source"] == record.source:  # A collected post never gains a name.
-                _set_sender(store, row["id"], record)
-            break
-    return 0
-
-
-def _short_hash(name: str) -> str:
-    return blake2b(name.encode(), digest_size=6).hexdigest()
-
-
-def _set_sender(store: Store, share_id: int, record: ShareRecord) -> None:
     store.execute(
-        "UPDATE OR IGNORE shares SET account = ?, sender = ?, group_name = ?,"
-        " posted_at = coalesce(posted_at, ?) WHERE id = ?",
-        (record.player, record.sender, record.group, _time_text(record), share_id),
+        "UPDATE OR IGNORE shares SET account = ?, sender = ?, posted_at = coalesce(posted_at, ?)"
+        " WHERE key = ? AND group_name IS NULL AND account IS NULL AND source = ?",
+        (record.player, record.sender, time_text(record), record.key, record.source),
     )
+    query = "SELECT 1 FROM shares WHERE key = ? AND group_name IS NULL AND account != ?"
+    if "." not in record.key or not store.execute(query, (record.key, record.player)).fetchone():
+        return []
+    suffix = blake2b(str(record.sender).encode(), digest_size=6).hexdigest()
+    return [replace(record, key=f"{record.key}.{suffix}")]
 
 
 def load_crowd(
@@ -139,7 +127,9 @@ def stored_groups(store: Store) -> list[str | None]:
 
 
 def has_share(store: Store, key: str) -> bool:
-    return store.execute("SELECT 1 FROM shares WHERE key = ?", (key,)).fetchone() is not None
+    """Whether the public crowd has a share with that key."""
+    query = "SELECT 1 FROM shares WHERE key = ? AND group_name IS NULL"
+    return store.execute(query, (key,)).fetchone() is not None
 
 
 def real_crowd_size(store: Store, puzzle: int) -> int:
@@ -158,14 +148,14 @@ def _to_row(record: ShareRecord) -> tuple[object, ...]:
         record.source,
         record.uri,
         record.player,
-        _time_text(record),
+        time_text(record),
         " ".join(record.guesses) if record.guesses else None,
         record.sender,
         record.group,
     )
 
 
-def _time_text(record: ShareRecord) -> str | None:
+def time_text(record: ShareRecord) -> str | None:
     return record.posted_at.astimezone(UTC).isoformat("T", "seconds") if record.posted_at else None
 
 

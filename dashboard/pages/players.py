@@ -17,54 +17,55 @@ from bskywordle.dashboard.visit import AddressError, Visit
 from bskywordle.errors import InputError
 from bskywordle.game.calendar import newest_puzzle, puzzle_date, todays_puzzle
 from bskywordle.game.spellings import parse_puzzles
+from bskywordle.jobs.chats.players import Player, find_player
 from bskywordle.jobs.players import (
     FEW_ANSWERS,
-    MIN_KNOWN_OPENER,
+    INFERRED,
+    KEY,
     NO_PLAYERS,
-    Chat,
-    Player,
+    SIMULATED,
+    League,
     Profile,
     RecentGame,
     Standing,
-    find_player,
-    groups_of,
 )
 from bskywordle.phrases import counted, percent
 
 _MAX_ROWS, _MAX_ROWS_PLOTTED = 50, 12
 _PERIODS = {"Last year": 365, "Last 90 days": 90, "Last 30 days": 30, "Last 7 days": 7}
-_NO_GROUP = "Without a group"
-_KEY = (
-    "Mean is the guesses in won games. Margin is how many guesses more or fewer than the others on "
-    "the same days, with a loss as 7. An opener in grey is only the best guess."
-)
+_NO_GROUP = "Public posts"
+_OPENERS_HIDDEN = "Openers are hidden with the answers, since they are learnt from them."
 
 
 def render(visit: Visit) -> ui.Child:
     everyone, simulated = queries.everyone(visit)
     if not everyone:
         return message_page("chats", "Players", html.P(ui.with_commands(NO_PLAYERS)))
-    name, group, span = (visit.parameters.get(key) for key in ("name", "group", "puzzles"))
+    name, wanted, span = (visit.parameters.get(key) for key in ("name", "group", "puzzles"))
     try:
-        player = find_player(everyone, name, group) if name else None
-        group = player.group if player else groups_of(everyone, group)[0]
+        among = queries.everyone(visit, wanted)[0] if wanted else everyone
+        if not among:
+            raise InputError(f"No share of the chat {wanted!r:.80} names its sender.")
+        # With no group in the address, the table that links here is that of public posts.
+        public = Player(None, name or "")
+        player = (public if public in among else find_player(among, name)) if name else None
         puzzles = parse_puzzles(span) if span else None
     except InputError as error:
         raise AddressError(str(error)) from None
-    chat = queries.chat(visit, group, puzzles, simulated)
-    played = player.name in chat.scores if player else chat.scores
+    group = (player or among[0]).group
+    league = queries.league(visit, group, puzzles, simulated)
+    played = player.name in league.scores if player else league.scores
     body = [ui.notice("There is no game in this period. Choose a longer one.", tone="plain")]
     if played:
-        body = _profile(chat, chat.profile(player.name)) if player else _standings(visit, chat)
-    label = "Simulated players. No person played these games."
+        body = _profile(league, player.name) if player else _standings(visit, league)
     return [
         _heading(visit, player, group),
         html.Div(
             [None if player else _groups(visit, everyone, group), _periods(visit)],
             className="controls",
         ),
-        ui.notice(label, tone="simulated") if simulated and not visit.demo else None,
-        ui.notice(*ui.with_commands(FEW_ANSWERS), tone="plain") if chat.lacks_answers else None,
+        ui.notice(SIMULATED, tone="simulated") if simulated and not visit.demo else None,
+        ui.notice(*ui.with_commands(FEW_ANSWERS), tone="plain") if league.lacks_answers else None,
         *body,
     ]
 
@@ -85,7 +86,8 @@ def _heading(visit: Visit, player: Player | None, group: str | None) -> Componen
 
 
 def _groups(visit: Visit, everyone: list[Player], chosen: str | None) -> ui.Child:
-    urls = {group or _NO_GROUP: visit.url(group=group) for group in groups_of(everyone)}
+    groups = dict.fromkeys(player.group for player in everyone)
+    urls = {group or _NO_GROUP: visit.url(group=group) for group in groups}
     return ui.chips(urls, chosen or _NO_GROUP) if chosen or len(urls) > 1 else None
 
 
@@ -99,26 +101,28 @@ def _periods(visit: Visit) -> Component:
     return ui.chips(urls, next(name for name, span in spans.items() if span == chosen))
 
 
-def _standings(visit: Visit, chat: Chat) -> list[ui.Child]:
-    standings = chat.standings(_MAX_ROWS)
+def _standings(visit: Visit, league: League) -> list[ui.Child]:
+    standings = league.standings(_MAX_ROWS)
     rows = [
         ui.row(
-            ui.link(each.player.name, visit.url(name=each.player.name, group=chat.group), "player"),
-            *_figures(each).values(),
-            _opener(each),
+            ui.link(
+                each.player.name, visit.url(name=each.player.name, group=league.group), "player"
+            ),
+            *each.figures().values(),
+            plain_word(None) if league.openers_hidden else _opener(each),
         )
         for each in standings
     ]
-    more = len(chat.scores) - len(standings)
-    table = ui.table(["Player", *_figures(standings[0]), "Likely opener"], rows)
+    more = len(league.scores) - len(standings)
+    table = ui.table(["Player", *standings[0].figures(), "Likely opener"], rows)
     rest = ui.note(f"And {counted(more, 'player')} with fewer games.") if more else None
-    plotted = {each.player.name: chat.scores[each.player.name] for each in standings}
+    plotted = {each.player.name: league.scores[each.player.name] for each in standings}
     plotted = dict(list(plotted.items())[:_MAX_ROWS_PLOTTED])
     form = f"The mean score of the last {figures.GAMES_PER_MEAN} games. Lower is better."
     if len(plotted) > figures.MAX_LINES:
         form += f" It shows {figures.MAX_LINES} players, those with most games."
     return [
-        ui.card("Standings", table, rest, lead=_KEY, name="standings"),
+        ui.card("Standings", table, rest, lead=KEY, name="standings"),
         ui.columns(
             _plot(
                 "Scores",
@@ -130,25 +134,13 @@ def _standings(visit: Visit, chat: Chat) -> list[ui.Child]:
     ]
 
 
-def _figures(standing: Standing) -> dict[str, str]:
-    own = standing.results
-    return {
-        "Games": f"{own.games:,}",
-        "Wins": f"{own.wins:,}",
-        "Mean": "-" if own.mean_guesses is None else f"{own.mean_guesses:.2f}",
-        "Margin": "-" if own.against_others is None else f"{own.against_others:+z.2f}",
-        "Streak": f"{own.current_streak:,}",
-        "Longest streak": f"{own.longest_streak:,}",
-    }
-
-
 def _opener(standing: Standing) -> ui.Child:
     if standing.opener_probability is None:
         return "-"
-    known = standing.opener_probability >= MIN_KNOWN_OPENER
+    known = standing.opener_is_known
     parts: list[ui.Child] = [
         plain_word(standing.opener),
-        f" {percent(standing.opener_probability)}",
+        f"{'' if known else '?'} {percent(standing.opener_probability)}",
     ]
     return html.Span(parts, className="opener" if known else "opener unsure")
 
@@ -159,23 +151,26 @@ def _plot(heading: str, lead: str, figure: object, *more: ui.Child) -> Component
     return ui.card(heading, ui.graph(figure, name, f"{heading}. {lead}"), *more, lead=lead)
 
 
-def _profile(chat: Chat, profile: Profile) -> list[ui.Child]:
-    figures_of = _figures(profile.standing)
+def _profile(league: League, name: str) -> list[ui.Child]:
+    profile = league.profile(name)
+    figures_of = profile.standing.figures()
     summary = ui.stats(*(ui.stat(value, label) for label, value in figures_of.items()))
     duels = profile.head_to_head[:_MAX_ROWS_PLOTTED]
     against = "Days with fewer, as many or more guesses than each other player."
-    games = [_game(game, chat.simulated) for game in profile.recent_games]
+    games = [_game(game, league.simulated) for game in profile.recent_games]
     return [
         html.Section(summary, className="card player-figures"),
         ui.columns(
             _plot("Spread", "Games, by score.", figures.spread_figure(profile.spread)),
             _plot("Head to head", against, figures.head_to_head_figure(duels)) if duels else None,
         ),
-        _openers(profile),
+        ui.card("Openers", ui.note(_OPENERS_HIDDEN))
+        if league.openers_hidden
+        else _openers(profile),
         ui.card(
             "Recent games",
             html.Div(games, className="recent-games"),
-            lead="The guesses are inferred from the colours, and may be wrong.",
+            lead=INFERRED,
         ),
     ]
 

@@ -31,7 +31,7 @@ def test_the_standings(cli, family):
     assert (ada["opener"], ben["opener"]) == ("crane", "slate")
     assert ada["opener_probability"] > 0.7
     shown = cli("players").stdout
-    assert all(part in shown for part in ("family", "Ada", "-1.08", "3/8", "CRANE"))
+    assert all(part in shown for part in ("family", "Ada", "-1.08", "CRANE"))
 
 
 @pytest.mark.parametrize("arguments", [["--puzzles", "1500-1502"], ["2025-07-28..2025-07-30"]])
@@ -57,6 +57,11 @@ def test_a_profile_keeps_a_live_game_back(cli, family):
     assert "Hidden while the puzzle is live" in shown
 
 
+def test_recent_games_begin_with_the_opener_that_the_profile_names(cli, family):
+    profile = json.loads(cli("players", "Ben", "--puzzles", "1500-1507", "--json").stdout)
+    assert {game["guesses"][0] for game in profile["recent_games"]} == {profile["opener"]}
+
+
 def test_chats_stay_apart(cli, family):
     other = message("Ada", FIRST, "plumb", ["crane", "moist", "plumb"])
     cli("import", "-", "--group", "work", stdin=other)
@@ -80,8 +85,8 @@ def hard_names(cli):
 @pytest.mark.parametrize(
     ("typed", "name"),
     [
-        ("Mum \u2764\ufe0f", "Mum \u2764"),
-        ("mum", "Mum \u2764"),
+        ("Mum \u2764\ufe0f", "Mum \u2764\ufe0f"),
+        ("mum", "Mum \u2764\ufe0f"),
         ("zoe muller", "Zoë Müller"),
         ("adams", "Zoë Adams"),
         ("ana", "Ana"),
@@ -97,16 +102,29 @@ def test_part_of_a_name_neither_picks_among_several_nor_removes(cli, hard_names)
     assert len(listed(cli)) == 5
 
 
-def test_a_profile_without_a_group_names_its_namesakes(cli, family):
-    cli("import", "-", stdin=message("Ada", FIRST + 20, "plumb", ["plumb"]))
-    assert "Ada (family) is another player" in cli("players", "Ada").stderr
-
-
-def test_an_import_without_its_group_is_pointed_out(cli, family):
+def test_an_import_says_what_it_assumed_and_that_can_be_changed(cli, family):
     later = message("Ada", FIRST + 20, "plumb", ["plumb"])
-    assert "--group family" in cli("import", "-", stdin=later).stderr
-    cli("import", "-", "--group", "family", stdin=later)
-    assert {key: each["games"] for key, each in listed(cli).items()}["family", "Ada"] == 13
+    assert (
+        "is the chat family, which has the same members" in cli("import", "-", stdin=later).stdout
+    )
+    cli("import", "-", "--separate", stdin=later, code=2)
+    cli("import", "-", "--group", "work", "--separate", stdin=later)
+    assert [each["games"] for each in listed(cli).values()] == [12, 12, 1]
+
+
+def test_renaming_merging_forgetting_and_remembering(cli, family):
+    cli("import", "-", "--group", "family", stdin=message("Mum", FIRST + 20, "plumb", ["plumb"]))
+    assert "now those of Ada (family)" in cli("players", "merge", "mum", "Ada").stdout
+    assert "now Ada L (family)" in cli("players", "rename", "Ada", "Ada L").stdout
+    assert "Removed 12 shares" in cli("players", "forget", "Ben").stdout
+    again = json.loads(cli("import", "-", "--json", stdin=family_chat()).stdout)
+    assert (again["added"], again["rejected"]) == (0, {"forgotten": 12})
+    cli("players", "remember", "ben")
+    assert "12 new" in cli("import", "-", stdin=family_chat()).stdout
+    assert {name: each["games"] for (_, name), each in listed(cli).items()} == {
+        "Ada L": 13,
+        "Ben": 12,
+    }
 
 
 def test_solving_from_a_chat_uses_and_joins_its_group(cli, family):
@@ -162,6 +180,10 @@ def test_names_stay_text(cli):
         ("e", 1, "Did you mean Ben?"),
         ("--group work", 1, "Choose one of: family"),
         ("Ada --puzzles 1-2", 3, "no game in puzzles 1-2"),
+        ("rename Ada ben", 1, "players merge"),
+        ("rename Ada", 2, "players rename NAME NEW"),
+        ("merge Ada ada", 1, "Give two players"),
+        ("remember Ada", 1, "No player 'Ada' is forgotten"),
         ("forget", 2, "players forget NAME"),
         ("forget Ada --puzzles 1500", 2, "players forget NAME"),
     ],

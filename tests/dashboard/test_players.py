@@ -20,7 +20,7 @@ def family(cli):
 
 
 def test_with_no_players_it_says_how_to_get_some():
-    assert "import FILE --group NAME" in texts("/players", "message")[0]
+    assert "import FILE" in texts("/players", "message")[0]
 
 
 def test_the_standings_over_a_range(family):
@@ -51,6 +51,8 @@ def test_a_live_game_shows_neither_word_nor_grid_until_it_is_revealed(family):
 def test_hidden_answers_hide_every_word(family):
     page = json.dumps(show("/players?name=Ada", hide="on")[0]).lower()
     assert not any(word in page for word in ("north", "crane", "fifth"))
+    assert "openers are hidden" in page
+    assert rows("/players", "standings", hide="on")[0][-1] == "hidden"
 
 
 def test_from_the_standings_to_a_profile_and_names_stay_text(family, page, cli):

@@ -74,6 +74,7 @@ def test_two_peoples_equal_grids_in_two_files_are_two_shares(store, saved):
 def test_shares_that_the_first_release_imported_gain_their_players(store, saved, name):
     grids = [SHARES[0], SHARES[0], SHARES[1]]
     add_shares(store, map(ShareRecord, RELEASED_KEYS[name], grids))
+    store.execute("UPDATE shares SET unsorted = 1")  # As the migration marks them.
     assert import_posts(store, [saved(EXPORTS[name])], "club").added == 0
     stored = [(r.key, r.sender, r.group, r.posted_at) for r in load_records(store)]
     assert stored == list(zip(RELEASED_KEYS[name], SENDERS, ["club"] * 3, TIMES, strict=True))

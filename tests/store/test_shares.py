@@ -27,7 +27,7 @@ def sent(sender, group=None, puzzle=1575, key=None, **more):
 
 
 def players(store):
-    return [share.player for share in load_crowd(store, 1575)]
+    return [record.share.player for record in load_records(store)]
 
 
 def test_a_record_comes_back_whole(store):
@@ -54,9 +54,10 @@ def test_simulated_shares_stay_apart(store):
     [
         ([sent("Ada"), sent("Ben"), sent("Ada"), sent("Ben")], ["Ada", "Ben"]),
         ([sent(None), sent("Ada"), sent("Ben"), sent(None)], ["Ada", "Ben"]),
-        ([sent("Ada"), sent("Ada", "home"), sent("Ada")], ["Ada (home)"]),
+        ([sent("Ada"), sent("Ada", "home"), sent("Ada")], ["Ada", "Ada (home)"]),
         ([sent("Ada", "home"), sent("Ada", "work")] * 2, ["Ada (home)", "Ada (work)"]),
-        ([sent("Cy"), sent("Ada"), sent("Ada", "home"), sent("Ada")], ["Cy", "Ada (home)"]),
+        ([sent("Ada (work)"), sent("Ada", "work")] * 2, ["Ada (work)", "Ada (work)"]),
+        ([sent(None), sent(None, "home")] * 2, [None, None]),
     ],
 )
 def test_one_key_may_be_several_players_shares(store, imports, stored):
@@ -66,9 +67,9 @@ def test_one_key_may_be_several_players_shares(store, imports, stored):
 
 def test_an_old_share_gains_its_sender_and_time_and_keeps_its_key(store):
     add_shares(store, [sent(None)])
-    assert add_shares(store, [sent("Ada", "home", posted_at=NOON)]) == 0
+    assert add_shares(store, [sent("Ada", posted_at=NOON)]) == 0
     [record] = load_records(store)
-    assert (record.key, record.sender, record.group) == ("1575.1", "Ada", "home")
+    assert (record.key, record.sender, record.group) == ("1575.1", "Ada", None)
     assert (record.posted_at, record.account) == (NOON, None)
 
 

@@ -8,11 +8,9 @@ import typer
 
 from bskywordle.cli.job_options import Zone, named_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
-from bskywordle.cli.terminal import printable
 from bskywordle.errors import InputError
-from bskywordle.game.shares import player_in_group
 from bskywordle.phrases import counted
-from bskywordle.spreadsheets import write_lines
+from bskywordle.spreadsheets import printable, write_lines
 
 EXAMPLES = """Examples:
 
@@ -22,22 +20,29 @@ bskywordle players --group family --puzzles 2025-10-01..today
 
 bskywordle players Ada
 
-bskywordle players forget Ada"""
+bskywordle players rename "+44 7700 900123" Ada
+
+bskywordle players merge Mum Ada
+
+bskywordle players forget Ada
+
+bskywordle players remember Ada"""
 
 _MAX_ROWS_SHOWN = 50
+_ACTIONS = {"rename": "NAME NEW", "merge": "NAME INTO", "forget": "NAME", "remember": "NAME"}
 
 
 def players(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[NAME | forget NAME]",
-            help="One player's profile. `forget` removes the player's shares.",
+            metavar="[NAME | ACTION NAME...]",
+            help="One player's profile. Or `rename NAME NEW`; `merge NAME INTO`, for one person "
+            "who is listed twice; `forget NAME`, which removes their shares and keeps them out; "
+            "`remember NAME`, which lets them in again.",
         ),
     ] = None,
-    group: Annotated[
-        str | None, typer.Option(metavar="NAME", help="One chat, as named by `import --group`.")
-    ] = None,
+    group: Annotated[str | None, typer.Option(metavar="NAME", help="Only this chat.")] = None,
     target: Annotated[
         str | None,
         typer.Option("--puzzles", metavar="N-M", help="Count only these puzzles or dates."),
@@ -50,58 +55,78 @@ def players(
     words = words or []
     if as_csv and (as_json or words):
         raise typer.BadParameter("--csv is for the standings, and cannot go with --json or a name.")
-    if words[:1] == ["forget"]:
-        if target or not words[1:]:
-            raise typer.BadParameter("write `players forget NAME`. It removes all of their shares.")
-        _forget(" ".join(words[1:]), group, as_json)
+    if words and words[0] in _ACTIONS:
+        action, *names = words
+        takes_two = " " in _ACTIONS[action]
+        if target or (len(names) != 2 if takes_two else not names):
+            raise typer.BadParameter(
+                f"write `players {action} {_ACTIONS[action]}`, with quotes around a name of "
+                "several words, and no --puzzles."
+            )
+        _change(action, names if takes_two else [" ".join(names)], group, as_json)
         return
     from bskywordle.cli.views import players as view
-    from bskywordle.jobs.players import Chat, find_player, groups_of, listed_players, namesakes_of
+    from bskywordle.jobs.chats.players import find_player, listed_players
+    from bskywordle.jobs.players import leagues_of
     from bskywordle.store import open_store
 
     name, puzzles = " ".join(words), named_puzzles(target, timezone) if target else None
     with open_store() as store:
-        everyone, simulated = listed_players(store)
+        everyone, simulated = listed_players(store, group)
         try:
-            player = find_player(everyone, name, group) if name else None
+            player = find_player(everyone, name) if name else None
         except InputError:
             if puzzles or not _looks_like_puzzles(name):
                 raise
             player, puzzles = None, named_puzzles(name, timezone)
-        groups = [player.group] if player else groups_of(everyone, group)
-        chats = [Chat(store, each, puzzles, simulated) for each in groups]
+        leagues = leagues_of(store, [player] if player else everyone, puzzles, simulated)
     if player and as_json:
-        profile = chats[0].profile(player.name)
+        profile = leagues[0].profile(player.name)
         details = {key: value for key, value in asdict(profile).items() if key != "standing"}
         print_json(profile.standing.to_json() | {"simulated": simulated} | details)
     elif player:
-        view.show_profile(chats[0], chats[0].profile(player.name), namesakes_of(player, everyone))
+        view.show_profile(leagues[0], leagues[0].profile(player.name))
     elif as_json or as_csv:
-        rows = [each.to_json() for chat in chats for each in chat.standings()]
+        rows = [each.to_json() for league in leagues for each in league.standings()]
         if as_json:
             print_json({"simulated": simulated, "players": rows})
         else:
             write_lines(sys.stdout.buffer, view.standings_csv(rows, simulated))
     else:
-        view.show_standings(chats, _MAX_ROWS_SHOWN)
+        view.show_standings(leagues, _MAX_ROWS_SHOWN)
 
 
 def _looks_like_puzzles(text: str) -> bool:
     return text[:1].isdigit() or text.lower().startswith(("today", "yesterday"))
 
 
-def _forget(name: str, group: str | None, as_json: bool) -> None:
-    from bskywordle.jobs.players import forget_player
+def _change(action: str, names: list[str], group: str | None, as_json: bool) -> None:
+    from bskywordle.jobs.chats import players as job
     from bskywordle.progress import notify
     from bskywordle.store import open_store
 
     with open_store() as store:
-        player, removed, namesakes = forget_player(store, name, group)
+        if action == "rename":
+            done = job.rename_player(store, names[0], names[1], group)
+            said = f"{names[0]} is now {done.player}, whatever later exports call them."
+        elif action == "merge":
+            done = job.merge_players(store, names[0], names[1], group)
+            said = f"The games of {names[0]} are now those of {done.player}."
+            if done.removed:
+                both = counted(done.removed, "puzzle")
+                said += f" Both had played {both}, of which {done.player.name}'s games were kept."
+        elif action == "forget":
+            done = job.forget_player(store, names[0], group)
+            said = (
+                f"Removed {counted(done.removed, 'share')} of {done.player}. Later imports leave "
+                "them out, until `bskywordle players remember` is given their name."
+            )
+        else:
+            done = job.remember_player(store, names[0], group)
+            said = f"{done.player} is no longer forgotten. Import the chat again for their games."
     if as_json:
-        print_json({"name": player.name, "group": player.group, "removed": removed})
+        print_json({"name": done.player.name, "group": done.player.group, "removed": done.removed})
     else:
-        who = player_in_group(player.name, player.group)
-        done = f"Removed {counted(removed, 'share')} of {who}."
-        print(printable(f"{done} Importing their messages again would bring them back."))
-    for other in namesakes:
-        notify(f"{player_in_group(other.name, other.group)} is another player, and was kept.")
+        print(printable(said))
+    for note in done.notes:
+        notify(note)

@@ -8,49 +8,44 @@ from rich.table import Table
 from rich.text import Text
 
 from bskywordle.cli.output import console, pattern_tiles, table
-from bskywordle.cli.terminal import printable
 from bskywordle.cli.views.charts import bar_table
 from bskywordle.game.calendar import puzzle_date
-from bskywordle.game.shares import player_in_group
 from bskywordle.game.standings import Results
 from bskywordle.jobs.players import (
     FEW_ANSWERS,
-    MIN_KNOWN_OPENER,
+    INFERRED,
+    KEY,
     NO_PLAYERS,
-    Chat,
-    Player,
+    SIMULATED,
+    League,
     Profile,
     RecentGame,
     Standing,
 )
 from bskywordle.phrases import counted, percent
 from bskywordle.progress import notify
-from bskywordle.spreadsheets import csv_lines
+from bskywordle.spreadsheets import csv_lines, printable
 
 _MAX_OPPONENTS = 15
-_SIMULATED = "Simulated players. No person played these games.\n"
-_KEY = """Mean: guesses in won games. Streak: current/longest.
-Margin: guesses against the others on the same days, with a loss as 7.
-An opener marked ? is only the best guess."""
 
 
-def show_standings(chats: Sequence[Chat], limit: int) -> None:
-    played = [chat for chat in chats if chat.scores]
+def show_standings(leagues: Sequence[League], limit: int) -> None:
+    played = [league for league in leagues if league.scores]
     if not played:
-        print("Nobody has a game in that range." if chats else NO_PLAYERS)
+        print("Nobody has a game in that range." if leagues else NO_PLAYERS)
         return
     if played[0].simulated:
-        print(_SIMULATED)
-    for chat in played:
-        title = chat.group or ("Without a group" if len(played) > 1 else None)
-        console().print(_standings_table(chat.standings(limit), title))
-        if (more := len(chat.scores) - limit) > 0:
+        print(SIMULATED, end="\n\n")
+    for league in played:
+        title = league.group or ("Public posts" if len(played) > 1 else None)
+        console().print(_standings_table(league.standings(limit), title))
+        if (more := len(league.scores) - limit) > 0:
             print(
                 f"And {counted(more, 'player')} with fewer games; --csv and --json have them all."
             )
         print()
-    print(_KEY)
-    if any(chat.lacks_answers for chat in played):
+    console().print(KEY)
+    if any(league.lacks_answers for league in played):
         notify(FEW_ANSWERS)
 
 
@@ -61,35 +56,26 @@ def standings_csv(rows: list[dict[str, Any]], simulated: bool) -> Iterator[str]:
 
 
 def _standings_table(standings: list[Standing], title: str | None = None) -> Table:
-    headings = ("Player", "Games", "Wins", "Mean", "Margin", "Streak", "Likely opener")
+    headings = ("Player", *standings[0].figures(), "Likely opener")
     result = table(*headings, title=title and printable(title))
-    for standing in standings:
-        own = standing.results
-        result.add_row(
-            printable(standing.player.name),
-            f"{own.games:,}",
-            f"{own.wins:,}",
-            "-" if own.mean_guesses is None else f"{own.mean_guesses:.2f}",
-            "-" if own.against_others is None else f"{own.against_others:+z.2f}",
-            f"{own.current_streak}/{own.longest_streak}",
-            _opener(standing),
-        )
+    for each in standings:
+        result.add_row(printable(each.player.name), *each.figures().values(), _opener(each))
     return result
 
 
 def _opener(standing: Standing) -> Text:
     if standing.opener is None or standing.opener_probability is None:
         return Text("-")
-    known = standing.opener_probability >= MIN_KNOWN_OPENER
+    known = standing.opener_is_known
     word, chance = standing.opener.upper(), percent(standing.opener_probability)
     return Text(f"{word}{' ' if known else '?'} {chance:>6}", "" if known else "dim")
 
 
-def show_profile(chat: Chat, profile: Profile, namesakes: Sequence[Player]) -> None:
+def show_profile(league: League, profile: Profile) -> None:
     player, screen = profile.standing.player, console()
-    if chat.simulated:
-        print(_SIMULATED)
-    title = player_in_group(player.name, player.group) if player.group else None
+    if league.simulated:
+        print(SIMULATED, end="\n\n")
+    title = str(player) if player.group else None
     parts = [
         _standings_table([profile.standing], title),
         bar_table("Score", "Games", profile.spread),
@@ -108,11 +94,8 @@ def show_profile(chat: Chat, profile: Profile, namesakes: Sequence[Player]) -> N
     for part in parts:
         screen.print(part)
         print()
-    print("The guesses are inferred from the colours, and may be wrong.")
-    if player.group is None:  # With no group in the title, nothing else says which one this is.
-        for other in namesakes:
-            notify(f"{player_in_group(other.name, other.group)} is another player.")
-    if chat.lacks_answers:
+    print(INFERRED)
+    if league.lacks_answers:
         notify(FEW_ANSWERS)
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -10,11 +11,12 @@ from bskywordle.collectors.files.posts import read_files, read_upload
 from bskywordle.collectors.files.report import ReadReport, Unused
 from bskywordle.errors import NoDataError
 from bskywordle.game.shares import Rejection, Share, ShareRecord
+from bskywordle.jobs.chats.sorter import PUBLIC, Sorter, origin_of, several_chats
 from bskywordle.jobs.solve.crowd import Day
 from bskywordle.phrases import counted
 from bskywordle.progress import notify
-from bskywordle.store import Store
-from bskywordle.store.players import groups_with_most_of
+from bskywordle.store import Store, transaction
+from bskywordle.store.chats import scratch_copy, undoing_new_shares
 
 _PUZZLES_SUGGESTED = 5
 
@@ -33,13 +35,13 @@ class FileCrowd:
 
 @dataclass(frozen=True)
 class FileCrowds:
-    """What some files hold, by puzzle."""
+    """What some files hold, by puzzle. Only `placed` makes it one crowd, with the store's names."""
 
     report: ReadReport
     sizes: Counter[int]
     records: Mapping[int, list[ShareRecord]]
     group: str | None = None
-    """The chat of those senders for whom the files name none."""
+    left_out: Counter[Rejection] = field(default_factory=Counter)
 
     def commonest(self) -> int:
         """The puzzle with the most shares; of equals, the latest."""
@@ -50,26 +52,62 @@ class FileCrowds:
     def crowd(self, puzzle: int) -> FileCrowd:
         if not (records := self.records.get(puzzle)):
             raise NoDataError(self._why_none_of(puzzle))
-        kept, dropped = _one_crowd([_in_group(record, self.group) for record in records])
+        kept, dropped = _real_if_any(records)
         dropped[Rejection.OTHER_PUZZLE] = self.sizes.total() - self.sizes[puzzle]
-        return FileCrowd(kept, dict((self.report.rejected + dropped).most_common()))
+        return FileCrowd(kept, dict((self.report.rejected + self.left_out + dropped).most_common()))
 
     def day(self, puzzle: int) -> Day:
         crowd = self.crowd(puzzle)
         shares = [record.share for record in crowd.records]
         known = any(share.player for share in shares)
         earlier = [s for s in self._games[crowd.simulated] if s.puzzle < puzzle] if known else []
-        return Day(shares, crowd.rejected, crowd.simulated, crowd.records[0].group, earlier)
+        return Day(shares, crowd.rejected, crowd.simulated, self.group, earlier)
 
-    def placed(self, store: Store, group: str | None = None) -> "FileCrowds":
-        """These crowds as part of a chat: `group`, or the stored one with most of their senders."""
-        records = self.records.get(max(self.records, default=0), [])
-        groups = groups_with_most_of(store, (r.sender for r in records if r.sender and not r.group))
-        chats = [record for record in records if record.chat]
-        if chats and not group:
-            known = groups[0] if len(groups) == 1 else None
-            group = chats[0].group or known or (chats[0].chat and chats[0].chat.title) or "chat"
-        return replace(self, group=group)
+    def placed(self, store: Store, group: str | None = None, settle: bool = False) -> "FileCrowds":
+        """One of the files' crowds, as the store knows its chat and its players.
+
+        It is the chat `group`, or else the public crowd, or else the only chat. The store is only
+        read, unless `settle` has it learn who is who. No share is added to it.
+        """
+        records = [record for day in self.records.values() for record in day]
+        in_chats = sum(origin_of(record) != PUBLIC for record in records)
+        if group is None and not (in_chats or any(record.sender for record in records)):
+            return self
+        is_public = group is None and in_chats < self.sizes.total()
+        wanted = [r for r in records if origin_of(r) == PUBLIC] if is_public else records
+        with ExitStack() as stack:
+            if settle:
+                stack.enter_context(transaction(store))
+                stack.enter_context(undoing_new_shares(store))
+            else:
+                store = stack.enter_context(scratch_copy(store, self.records))
+            sorter = Sorter(store, group)
+            sorter.add(wanted, keep_public=False)
+            if len(sorter.chats) > 1:
+                raise several_chats(sorter.chats)
+        for note in sorter.notes if settle else ():
+            notify(note)
+        return self._with([sorter.resolved(record, settle) for record in records], records)
+
+    def _with(
+        self, outcomes: list[ShareRecord | Rejection], records: list[ShareRecord]
+    ) -> "FileCrowds":
+        """Two exports of one chat have the same messages, and each counts once."""
+        sizes, left_out = self.sizes.copy(), Counter[Rejection]()
+        days: defaultdict[int, dict[object, ShareRecord]] = defaultdict(dict)
+        for outcome, record in zip(outcomes, records, strict=True):
+            puzzle = record.share.puzzle
+            if isinstance(outcome, ShareRecord):
+                identity = outcome.player or outcome.key, outcome.simulated
+                if (first := days[puzzle].setdefault(identity, outcome)) is outcome:
+                    continue
+                same = first.share.rows == outcome.share.rows
+                outcome = Rejection.DUPLICATE if same else Rejection.SAME_ACCOUNT
+            sizes[puzzle] -= 1
+            left_out[outcome] += 1
+        kept = {puzzle: list(day.values()) for puzzle, day in days.items()}
+        group = next((day[0].group for day in kept.values()), None)
+        return FileCrowds(self.report, +sizes, kept, group, left_out)
 
     @cached_property
     def _games(self) -> dict[bool, list[Share]]:
@@ -88,6 +126,8 @@ class FileCrowds:
         ]
 
     def _why_none_of(self, puzzle: int) -> str:
+        if self.left_out and not self.sizes:
+            return "Every share there is of a forgotten player. `players remember` undoes that."
         if not self.sizes:
             return self.report.why_no_shares()
         others = ", ".join(
@@ -100,13 +140,14 @@ class FileCrowds:
 def _group_crowds(
     records: Iterable[ShareRecord], report: ReadReport, puzzles: range | None = None
 ) -> FileCrowds:
-    """Count every record, and keep those of `puzzles` and the earlier ones of known players."""
+    """Count every record. Keep those of `puzzles`, of chats, and known players' earlier ones."""
     sizes: Counter[int] = Counter()
     kept = defaultdict(list)
     for record in records:
         puzzle = record.share.puzzle
         sizes[puzzle] += 1
-        if puzzles is None or puzzle in puzzles or (record.player and puzzle < puzzles.start):
+        wanted = puzzles is None or puzzle in puzzles or (record.player and puzzle < puzzles.start)
+        if wanted or record.chat:
             kept[puzzle].append(record)
     return FileCrowds(report, sizes, dict(kept))
 
@@ -135,14 +176,7 @@ def default_puzzle(crowds: FileCrowds, today: int) -> int:
     return puzzle
 
 
-def _in_group(record: ShareRecord, group: str | None) -> ShareRecord:
-    if not group or record.group:
-        return record
-    record = replace(record, group=group)
-    return replace(record, share=replace(record.share, player=record.player))
-
-
-def _one_crowd(records: list[ShareRecord]) -> tuple[list[ShareRecord], Counter[str]]:
+def _real_if_any(records: list[ShareRecord]) -> tuple[list[ShareRecord], Counter[str]]:
     """The records that count: real ones if there are any, and one for a post in several files."""
     simulated = all(record.simulated for record in records)
     alike = [record for record in records if record.simulated == simulated]

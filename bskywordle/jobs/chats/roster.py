@@ -1,0 +1,153 @@
+"""Bringing a stored chat's members and messages into line with an export of it."""
+
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bskywordle.collectors.files.senders import name_key
+from bskywordle.game.shares import ShareRecord
+from bskywordle.jobs.chats import changes
+from bskywordle.jobs.chats.marks import NAME, OWNER, game_mark, name_mark
+from bskywordle.jobs.chats.members import Matching, Sender, messages_in, senders_in
+from bskywordle.jobs.chats.overlap import find_twins
+from bskywordle.store import Store
+from bskywordle.store.chats import ChatMessage, Member, StoredChat, refile, save_chat
+
+_MAX_NAMES_LISTED = 5
+
+
+@dataclass(slots=True)
+class Roll:
+    members: dict[str, Member] = field(default_factory=dict)
+    """By the reader's label for their sender."""
+    doubles: dict[Member, Member] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def enrol(
+    store: Store, chat: StoredChat, records: Sequence[ShareRecord], stored: Sequence[ChatMessage]
+) -> Roll:
+    """Find or add each sender's member, join those who were stored twice, and update the names."""
+    if not (senders := senders_in(records, by_label=chat.name is None)):
+        return Roll()
+    matching = Matching(list(senders.values()), chat.members, stored)
+    before = {member: member.name for member in chat.members}
+    roll = Roll(doubles=_spelled_twice(chat, matching) | matching.doubles)
+    for double, kept in roll.doubles.items():
+        if double.name and kept.name:
+            roll.notes.append(f"{double.name} was {kept.name} stored twice. Now they are one.")
+        changes.join_members(store, chat, double, kept)
+    found = matching.found
+    new = {sender: Member() for sender in senders.values() if sender not in found}
+    chat.members += new.values()
+    found |= new
+    changes.rename_members(store, chat, _names(chat, found))
+    for sender, member in found.items():
+        member.marks |= sender.marks
+        member.last_puzzle = max(member.last_puzzle, *sender.puzzles)
+        if member.forgotten and chat.name:
+            member.marks.update(map(game_mark, sender.messages))
+    save_chat(store, chat)
+    roll.members = {label: found[sender] for label, sender in senders.items()}
+    if chat.name:
+        roll.notes += _renamings(chat, matching, before)
+        roll.notes += _possible_renaming(chat, set(found.values()), new.values(), stored)
+    return roll
+
+
+def _spelled_twice(chat: StoredChat, matching: Matching) -> dict[Member, Member]:
+    """Format 2 took Mum and MUM for two players. A member whom a sender matched is the one kept."""
+    matched, doubles = set(matching.found.values()), {}
+    first: dict[str, Member] = {}
+    for member in sorted(chat.members, key=lambda member: member not in matched):
+        if member.name and member not in matching.doubles:
+            kept = first.setdefault(name_key(member.name), member)
+            if kept is not member and member not in matched:
+                doubles[member] = kept
+    return doubles
+
+
+def _names(chat: StoredChat, found: Mapping[Sender, Member]) -> dict[Member, str]:
+    """Each member's newest name. No two are alike: whoever has a name already keeps it."""
+    latest_last = sorted(found, key=lambda sender: max(sender.puzzles))
+    wanted = {found[s]: _newest_name(s, found[s]) for s in latest_last if not found[s].forgotten}
+    staying = {m for m, name in wanted.items() if m.name and name_key(m.name) == name_key(name)}
+    taken = changes.name_keys(m for m in chat.members if m in staying or m not in wanted)
+    for member in dict.fromkeys(found.values()):
+        if member in wanted and member not in staying:
+            is_taken = name_key(wanted[member]) in taken
+            wanted[member] = changes.free_name((is_taken and member.name) or wanted[member], taken)
+            taken.add(name_key(wanted[member]))
+    return wanted
+
+
+def _newest_name(sender: Sender, member: Member) -> str:
+    """The name on the later messages. A real name beats "Me", and that beats a phone number."""
+    if member.name is None or member.pinned:
+        return member.name or sender.name
+    offered, own = name_mark(sender.name), name_mark(member.name)
+    was_dropped = offered != own and offered in member.marks
+    claim = (offered[0] == NAME, offered == OWNER, max(sender.puzzles), not was_dropped)
+    held = (own[0] == NAME, own == OWNER, member.last_puzzle, False)
+    return sender.name if claim > held else member.name
+
+
+def _renamings(
+    chat: StoredChat, matching: Matching, before: Mapping[Member, str | None]
+) -> list[str]:
+    notes = []
+    for sender, member in matching.found.items():
+        old = before.get(member)
+        if not member.name:
+            continue
+        if sender in matching.guessed:
+            notes.append(
+                f"Assumed that {sender.name} is the player who was stored as {old or member.name}. "
+                "If not, import an export that also has the earlier messages."
+            )
+        elif old and old != member.name:
+            notes.append(f"{old} is now called {member.name}.")
+        elif member not in before and member.name != sender.name:
+            notes.append(
+                f"A second {sender.name} is listed as {member.name}. To choose a name: "
+                + _command(chat, "rename", member.name, "NAME")
+            )
+    return notes
+
+
+def _possible_renaming(
+    chat: StoredChat,
+    present: Collection[Member],
+    new: Collection[Member],
+    stored: Sequence[ChatMessage],
+) -> list[str]:
+    """With no messages in common, a new name cannot be told from a new person."""
+    spoke = {message.sender for message in stored}
+    absent = (m for m in chat.members if m not in present and m.name not in spoke)
+    gone = [m.name for m in sorted(absent, key=lambda member: -member.last_puzzle) if m.name]
+    came = [member.name for member in new if member.name]
+    if not (came and gone):
+        return []
+    return [
+        f"Assumed to be new: {', '.join(came[:_MAX_NAMES_LISTED])}. Not in this export: "
+        f"{', '.join(gone[:_MAX_NAMES_LISTED])}. If that is a change of name: "
+        + _command(chat, "merge", gone[0], came[0])
+    ]
+
+
+def _command(chat: StoredChat, *words: str) -> str:
+    return f"`bskywordle players {shlex.join(words)} {changes.group_option(chat)}`."
+
+
+def claim_twins(
+    store: Store, chat: StoredChat, records: Sequence[ShareRecord], strays: Sequence[ChatMessage]
+) -> int:
+    """Move those of `strays` that are the export's messages under its senders, and count them."""
+    moves: dict[int, str | None] = {}
+    claimed: set[int] = set()
+    for ours, stray in find_twins(messages_in(records), strays):
+        if ours.id not in claimed and stray.id not in moves:
+            moves[stray.id] = records[ours.id].sender
+            claimed.add(ours.id)
+    refile(store, chat.name, moves)
+    return len(moves)
