@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -11,18 +11,9 @@ from statistics import median
 from typing import NamedTuple
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import (
-    Entry,
-    Fault,
-    Record,
-    Row,
-    Subject,
-    Text,
-    field_name,
-    numbered_lines,
-)
+from bskywordle.collectors.files.entries import Fault, Row, Subject, field_name
 from bskywordle.collectors.files.fields import flag
-from bskywordle.collectors.files.reader import read_entries
+from bskywordle.collectors.files.reader import read_records
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import open_input
 from bskywordle.collectors.files.tables import DELIMITERS
@@ -84,10 +75,11 @@ def read_answers(path: Path, report: ReadReport) -> list[Answer]:
     """The file's answers in puzzle order. Each row that cannot be used goes to `report`."""
     with open_input(path) as source:
         table: list[tuple[str, _Cells]] = []
-        for entry in read_entries(source, _ANSWERS):
+        for entry in read_records(source, _ANSWERS):
             if isinstance(entry, Fault):
                 report.reject(Rejection.UNREADABLE, Problem(source.name, *entry))
-            table += islice(_table_rows(entry), limits.MAX_ANSWER_ROWS + 1)
+            else:
+                table += ((entry.place, cells) for cells in _table_rows(entry.value))
             if len(table) > limits.MAX_ANSWER_ROWS:
                 raise InputError(
                     f"{source.name} has over {limits.MAX_ANSWER_ROWS:,} rows. {_EXPECTED}"
@@ -119,7 +111,7 @@ def _is_data(row: Row) -> bool:
     return any(map(_is_word, cells)) and any(_is_number(cell) or _is_date(cell) for cell in cells)
 
 
-_ANSWERS = Subject(_NAMES, _NAMES, _is_data, DELIMITERS)
+_ANSWERS = Subject(_NAMES, _NAMES, _is_data, DELIMITERS, needs_header=False)
 
 
 def _is_word(cell: str) -> bool:
@@ -134,22 +126,20 @@ def _is_date(cell: str) -> bool:
     return bool(possible_dates(cell))
 
 
-def _table_rows(entry: Entry) -> Iterator[tuple[str, _Cells]]:
-    if isinstance(entry, Record):
-        place, value = entry
-        row = value if isinstance(value, dict) else {}
-        marks = _marks(row)
-        if row and all(key[:1].isdigit() and field_name(key) not in _NAMES for key in row):
-            for key, word in row.items():  # A JSON object from numbers or dates to words.
-                kind = "puzzle" if parse_number(key) is not None else "date"
-                yield place, {kind: _clean(key), "answer": _clean(word)}
-        elif all(flag(_clean(row[heading])) is not False for heading in marks):
-            columns = islice(row.items(), _MAX_COLUMNS)
-            yield place, {key: _clean(cell) for key, cell in columns if key not in marks}
-    elif isinstance(entry, Text):
-        for number, line in numbered_lines(entry.blocks):
-            if cells := _loose_cells(line[:_MAX_CELL_LENGTH]):
-                yield f"line {number}", cells
+def _table_rows(value: object) -> list[_Cells]:
+    """A record's rows: none for a title or a wrong candidate, and several for a map to words."""
+    if isinstance(value, str):
+        return [cells] if (cells := _loose_cells(value[:_MAX_CELL_LENGTH])) else []
+    row = value if isinstance(value, dict) else {}
+    if row and all(key[:1].isdigit() and field_name(key) not in _NAMES for key in row):
+        return [
+            {"date" if parse_number(key) is None else "puzzle": _clean(key), "answer": _clean(word)}
+            for key, word in row.items()
+        ]
+    marks = _marks(row)
+    if any(flag(_clean(row[heading])) is False for heading in marks):
+        return []
+    return [{key: _clean(row[key]) for key in islice(row, _MAX_COLUMNS) if key not in marks}]
 
 
 def _marks(row: Row) -> list[str]:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from bskywordle.collectors.files import limits
 
-Line = tuple[int, str]
 Row = dict[str, Any]
 
 
@@ -21,6 +20,7 @@ class Subject(NamedTuple):
     """Whether a row holds what is sought."""
     delimiters: str = ""
     """Those that may divide a table which has none of the headings."""
+    needs_header: bool = True
 
 
 class Record(NamedTuple):
@@ -57,8 +57,8 @@ class Text(NamedTuple):
 Entry = Record | Fault | Header | Text
 
 
-def numbered_lines(blocks: Iterable[str]) -> Iterator[Line]:
-    """Lines without their ends. One over the limit is cut short, and never held whole."""
+def lines_of(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Numbered lines without their ends. One over the limit is cut short, and never held whole."""
     number, rest = 1, ""
     for block in blocks:
         *lines, rest = (rest + block).split("\n")
@@ -71,7 +71,7 @@ def numbered_lines(blocks: Iterable[str]) -> Iterator[Line]:
 
 def line_records(blocks: Iterable[str]) -> Iterator[Record | Fault]:
     fault = f"longer than {limits.MAX_RECORD_CHARACTERS:,} characters"
-    for number, line in numbered_lines(blocks):
+    for number, line in lines_of(blocks):
         fits = len(line) <= limits.MAX_RECORD_CHARACTERS
         yield Record(f"line {number}", line) if fits else Fault(f"line {number}", fault)
 

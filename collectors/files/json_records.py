@@ -11,6 +11,7 @@ from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Fault, Record, line_records
 from bskywordle.collectors.files.json_shapes import WHOLE_FILE, inherited, unwrapped
 from bskywordle.errors import InputError
+from bskywordle.game.grids import has_tiles
 
 MAX_LOADED_CHARACTERS = 10_000_000
 """A longer document is read in parts of about `CHARACTERS_PER_PART`."""
@@ -150,7 +151,8 @@ def _take_part(name: str, stack: list[_Container], line: int, position: int) -> 
     if top.key == "simulated" or (top.key and len(cells) > 1 and all(map(str.isdigit, cells))):
         raise InputError(_BY_COLUMN.format(name, top.line))
     label = part.get("simulated") if is_object else None
-    if not is_object or "/6" in str(part):  # A wrapper's own fields are no record.
+    # A wrapper's own fields are no record.
+    if not is_object or "/6" in str(part) or has_tiles(str(part)):
         labels: dict[str, Any] = {}
         for wrapper, inner in pairwise(stack):
             labels |= inherited(wrapper.value | {inner.key: []}) if wrapper.is_object else {}

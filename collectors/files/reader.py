@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 
 from bskywordle.collectors.files.databases import database_records
-from bskywordle.collectors.files.entries import Entry, Fault, Subject, Text, numbered_lines
+from bskywordle.collectors.files.entries import Entry, Fault, Record, Subject, Text, line_records
 from bskywordle.collectors.files.json_records import json_records
 from bskywordle.collectors.files.sources import Content, InputFile, contents
 from bskywordle.collectors.files.tables import find_header, table_records
@@ -23,8 +23,14 @@ _MARKUP = re.compile(
 )
 
 
-def read_entries(file: InputFile, subject: Subject) -> Iterator[Entry]:
-    return (entry for content in contents(file) for entry in content_entries(content, subject))
+def read_records(file: InputFile, subject: Subject) -> Iterator[Record | Fault]:
+    """The records of everything in the file. Each line of plain text is one."""
+    for content in contents(file):
+        for entry in content_entries(content, subject):
+            if isinstance(entry, Text):
+                yield from line_records(entry.blocks)
+            elif isinstance(entry, Record | Fault):
+                yield entry
 
 
 def content_entries(content: Content, subject: Subject) -> Iterator[Entry]:
@@ -57,6 +63,6 @@ def _text_entries(content: Content, subject: Subject) -> Iterator[Entry]:
         yield Text(head, chain([head], rest), is_markup=True)
     elif header := find_header(head, subject):
         yield header
-        yield from table_records(numbered_lines(chain([head], rest)), header)
+        yield from table_records(chain([head], rest), header)
     else:
         yield Text(head, chain([head], rest))

@@ -7,15 +7,7 @@ from contextlib import suppress
 from itertools import islice, zip_longest
 
 from bskywordle.collectors.files import limits
-from bskywordle.collectors.files.entries import (
-    Fault,
-    Header,
-    Line,
-    Record,
-    Subject,
-    field_name,
-    numbered_lines,
-)
+from bskywordle.collectors.files.entries import Fault, Header, Record, Subject, field_name, lines_of
 from bskywordle.errors import InputError
 from bskywordle.game.spellings import possible_dates
 from bskywordle.phrases import counted
@@ -44,7 +36,7 @@ def find_header(head: str, subject: Subject) -> Header | None:
     header = max(headers, key=lambda each: _usual_headings(each, subject))
     known = _usual_headings(header, subject)
     if known and not subject.is_data({"text": "\n".join(lines[: header.line - 1])}):
-        entries = table_records(numbered_lines([head]), header)
+        entries = table_records([head], header)
         rows = [entry.value for entry in entries if isinstance(entry, Record)]
         has_no_data = len(header.headings) > 1 and not subject.is_data({"text": head})
         if known > 2 or has_no_data or any(map(subject.is_data, rows)):
@@ -70,7 +62,10 @@ def _header_above_data(lines: list[str], subject: Subject) -> Header | None:
     rows, width = tables[delimiter], max(map(len, data[delimiter]))
     first = rows.index(data[delimiter][0])
     if first and len(rows[first - 1]) == width and not any(map(is_figure, rows[first - 1])):
-        return Header(first, delimiter, rows[first - 1], [])
+        is_too_low = subject.is_data({"text": "\n".join(lines[: first - 1])})
+        return None if is_too_low else Header(first, delimiter, rows[first - 1], [])
+    if subject.needs_header:
+        return None
     while first and any(map(is_figure, rows[first - 1])):
         first -= 1  # A first row with a misspelt word is reported like any other.
     return Header(first, delimiter, [f"column {n}" for n in range(1, width + 1)], [])
@@ -88,10 +83,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return []
 
 
-def table_records(lines: Iterable[Line], header: Header) -> Iterator[Record | Fault]:
+def table_records(blocks: Iterable[str], header: Header) -> Iterator[Record | Fault]:
     names = [field_name(heading) for heading in header.headings]
     headings, width, after_fault = _distinct(header.headings), len(names), False
-    for row in _rows(islice(lines, header.line, None), header):
+    for row in _rows(blocks, header):
         if isinstance(row, Fault):
             yield row
             after_fault = True
@@ -109,12 +104,12 @@ def table_records(lines: Iterable[Line], header: Header) -> Iterator[Record | Fa
             yield Record(place, dict(zip_longest(headings, cells[:width], fillvalue="")))
 
 
-def _rows(lines: Iterable[Line], header: Header) -> Iterator[tuple[str, list[str]] | Fault]:
+def _rows(blocks: Iterable[str], header: Header) -> Iterator[tuple[str, list[str]] | Fault]:
     size = 0
 
     def texts() -> Iterator[str]:
         nonlocal size
-        for number, line in lines:
+        for number, line in islice(lines_of(blocks), header.line, None):
             if (size := size + len(line) + 1) > limits.MAX_VALUE_CHARACTERS:
                 raise InputError(
                     f"The row at line {number} has over {limits.MAX_VALUE_CHARACTERS:,} "

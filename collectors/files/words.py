@@ -1,22 +1,11 @@
 """A user's own list of words."""
 
 import re
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from bskywordle.collectors.files.entries import (
-    Entry,
-    Fault,
-    Header,
-    Record,
-    Row,
-    Subject,
-    Text,
-    line_records,
-    named_fields,
-)
-from bskywordle.collectors.files.reader import read_entries
+from bskywordle.collectors.files.entries import Fault, Record, Row, Subject, named_fields
+from bskywordle.collectors.files.reader import read_records
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import open_input
 from bskywordle.collectors.files.tables import DELIMITERS, is_figure
@@ -38,7 +27,7 @@ def read_word_list(path: Path) -> list[str]:
     words: dict[str, None] = {}
     last: Record | Fault | None = None
     with open_input(path) as file:
-        for entry in _by_line(read_entries(file, _WORDS)):
+        for entry in read_records(file, _WORDS):
             found, cause = _words(entry.value) if isinstance(entry, Record) else ([], entry.cause)
             if not words and "words" in found and len(found) <= _MAX_TITLE_LENGTH:
                 found, cause = [], f"{' '.join(found)!r} was taken for a title, and left out"
@@ -68,20 +57,6 @@ _WORDS = Subject(_COLUMNS, _COLUMNS, _is_data, f"{DELIMITERS} ")
 def _may_be_a_sum(entry: Record | Fault) -> bool:
     row = entry.value if isinstance(entry, Record) else None
     return isinstance(row, dict) and len(row) > 1 and _words(row)[0] == ["total"]
-
-
-def _by_line(entries: Iterator[Entry]) -> Iterator[Record | Fault]:
-    """A table with no header is read as the lines of a list."""
-    is_headless = False
-    for entry in entries:
-        if isinstance(entry, Text):
-            yield from line_records(entry.blocks)
-        elif isinstance(entry, Header):
-            is_headless = entry.headings[0] == "column 1"
-        elif is_headless and isinstance(entry, Record):
-            yield Record(entry.place, " ".join(entry.value.values()))
-        else:
-            yield entry
 
 
 def _words(value: object) -> tuple[list[str], str | None]:

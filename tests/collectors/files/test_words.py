@@ -14,6 +14,8 @@ WORDS = ["plumb", "crane", "query"]
         "plumb\rcrane\rquery".encode("utf-8-sig"),
         "# Favourites\n1. plumb\n2. crane\n3. query",
         "plumb, crane; query",
+        "plumb\ncrane\n# the other 100 words\nquery 3",
+        "plumb\n# from here\ncrane 1 2\nquery 3 4",
         "plumb 1,200\ncrane 3.5\nquery 2",
         "Favourites;\nRank;Word\n1;plumb\n;\n2;crane\n3;query",
         "plumb # first\ncrane\t#great start\n# answer\nquery // never",
