@@ -133,6 +133,11 @@ def is_anonymous(player: str | None) -> bool:
     return player is None or _ACCOUNT_TOKEN.fullmatch(player) is not None
 
 
+def shown_name(player: str | None, group: str | None) -> str | None:
+    """A player's name within their chat. None if there is none to show."""
+    return None if player is None or is_anonymous(player) else player.removesuffix(f" ({group})")
+
+
 def is_playable(rows: Grid) -> bool:
     """Whether a finished game could have these rows."""
     return (

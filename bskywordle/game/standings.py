@@ -48,14 +48,14 @@ def score_label(score: int) -> str:
     return "X" if score == LOST else str(score)
 
 
-def standings(chat: Mapping[str, Scores]) -> dict[str, Results]:
+def standings(chat: Mapping[str, Scores], last_day: int | None = None) -> dict[str, Results]:
     """Each player's results, best first. Those with few days to compare come last."""
     totals: Counter[int] = Counter()
     sizes: Counter[int] = Counter()
     for scores in chat.values():
         totals.update(scores)
         sizes.update(scores.keys())
-    last = max(sizes, default=0)
+    last = max(sizes, default=0) if last_day is None else last_day
     results = {name: _results(scores, totals, sizes, last) for name, scores in chat.items()}
 
     def place(name: str) -> tuple[bool, float, int, str]:
@@ -73,15 +73,16 @@ def _results(scores: Scores, totals: Counter[int], sizes: Counter[int], last_day
         for puzzle, score in scores.items()
         if sizes[puzzle] > 1
     ]
-    streaks = {end: end - start + 1 for start, end in runs_of(wins)}
+    streaks = [range(start, end + 1) for start, end in runs_of(wins)]
+    latest = last_day if last_day in scores else last_day - 1
     return Results(
         games=len(scores),
         wins=len(wins),
         mean_guesses=fmean(wins.values()) if wins else None,
         against_others=fmean(margins) if margins else None,
         days_compared=len(margins),
-        current_streak=streaks.get(last_day if last_day in scores else last_day - 1, 0),
-        longest_streak=max(streaks.values(), default=0),
+        current_streak=next((len(streak) for streak in streaks if latest in streak), 0),
+        longest_streak=max(map(len, streaks), default=0),
         last_puzzle=max(scores),
     )
 

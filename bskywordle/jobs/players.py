@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from bskywordle.display import Column, Table
 from bskywordle.errors import NoDataError
 from bskywordle.game.answers import words_of
 from bskywordle.game.calendar import newest_puzzle, puzzle_date
@@ -27,11 +28,11 @@ from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.inferred_answers import infer_answers
 from bskywordle.models.habits.learning import OpenerPeriod, learn_habits, opener_history
 from bskywordle.models.registry import current_model
-from bskywordle.phrases import puzzle_list
+from bskywordle.phrases import percent, puzzle_list
 from bskywordle.progress import activity
 from bskywordle.store import Store
 from bskywordle.store.answers import load_answers
-from bskywordle.store.players import named_games
+from bskywordle.store.players import last_day, named_games
 
 RECENT_GAMES = 8
 _MIN_KNOWN_OPENER = 0.7
@@ -97,6 +98,21 @@ class Profile:
     openers: list[OpenerPeriod]
     recent_games: list[RecentGame]
 
+    def openers_table(self) -> Table:
+        """The latest is first."""
+        columns = [Column("Opener"), Column("From"), Column("To")]
+        columns += [Column("Games", numeric=True), Column("Probability", numeric=True)]
+        rows = [
+            (
+                period.opener.upper(),
+                *(f"{puzzle_date(n)} ({n})" for n in (period.first_puzzle, period.last_puzzle)),
+                f"{period.games:,}",
+                percent(period.probability),
+            )
+            for period in reversed(self.openers)
+        ]
+        return Table("openers", "Openers", columns, rows)
+
 
 class League:
     """One chat's games in a range of puzzles. The range's earlier days also teach the habits."""
@@ -120,7 +136,9 @@ class League:
             if share.puzzle in self._puzzles:
                 scores[name][share.puzzle] = score_of(share)
         self.scores: dict[str, Scores] = dict(scores)
-        self._results = standings(self.scores)
+        self._results = standings(
+            self.scores, last_day(store, group, self._puzzles.stop, simulated)
+        )
         days = {share.puzzle for share in self._shares}
         self._hidden = {day for day in days if spoilers.hides(day, simulated)}
         stored = words_of(load_answers(store)).items()

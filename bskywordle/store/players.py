@@ -30,6 +30,14 @@ def named_games(
     return [(row["name"], to_share(row)) for row in rows]
 
 
+def last_day(store: Store, group: str | None, before: int, simulated: bool = False) -> int:
+    """The group's latest puzzle. A share that came days before its puzzle counts as of that day."""
+    sent = "CAST(julianday(posted_at) - julianday('2021-06-19') AS INTEGER)"
+    query = f"""SELECT coalesce(max(iif(puzzle - {sent} BETWEEN 2 AND 8, {sent}, puzzle)), 0)
+        FROM shares WHERE {_where(simulated)} AND group_name IS ? AND puzzle < ?"""
+    return int(store.execute(query, (group, before)).fetchone()[0])
+
+
 def players_revision(store: Store) -> str:
     """Changes when a share is added, a named one is removed, or a chat or a member changes."""
     query = """SELECT (SELECT max(id) FROM shares), (SELECT total(revision) FROM chats), count(*)

@@ -7,6 +7,7 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.figures import players as figures
 from bskywordle.dashboard.queries import players as queries
 from bskywordle.dashboard.tiles import (
+    draw_table,
     message_page,
     pattern_tiles,
     plain_word,
@@ -180,16 +181,7 @@ def _openers(profile: Profile) -> Component:
     likely = html.P(["Likely next opener: ", _opener(standing)]) if standing.opener else None
     if not profile.openers:
         return ui.card("Openers", ui.note("The known answers show no lasting opener."), likely)
-    rows = [
-        ui.row(
-            plain_word(period.opener),
-            *(f"{_day(n)} ({n})" for n in (period.first_puzzle, period.last_puzzle)),
-            f"{period.games:,}",
-            percent(period.probability),
-        )
-        for period in reversed(profile.openers)
-    ]
-    table = ui.table(["Opener", "From", "To", "Games", "Probability"], rows)
+    table = draw_table(profile.openers_table())
     return _plot("Openers", lead, figures.openers_figure(profile.openers), table, likely)
 
 

@@ -62,6 +62,12 @@ def test_recent_games_begin_with_the_opener_that_the_profile_names(cli, family):
     assert {game["guesses"][0] for game in profile["recent_games"]} == {profile["opener"]}
 
 
+def test_a_share_with_a_later_days_number_ends_no_streak(cli, family):
+    early = message("Cy", FIRST + 11, "north", ["north"]).replace("1,511", "1,516")
+    cli("import", "-", "--group", "family", stdin=early)
+    assert [each["current_streak"] for each in listed(cli).values()] == [12, 3, 0]
+
+
 def test_chats_stay_apart(cli, family):
     other = message("Ada", FIRST, "plumb", ["crane", "moist", "plumb"])
     cli("import", "-", "--group", "work", stdin=other)

@@ -28,7 +28,8 @@ def import_(
         typer.Argument(
             metavar="FILE...",
             readable=False,
-            help="A chat export, or JSON, CSV, Parquet, HTML, XML or text; - is standard input.",
+            help="A chat export, an account's archive, or JSON, CSV, Parquet, SQLite, HTML, XML "
+            "or text; - is standard input.",
         ),
     ],
     group: Annotated[
@@ -62,7 +63,7 @@ def import_(
     if done.groups:
         more = len(done.groups) - _MAX_LISTED
         names = ", ".join(done.groups[:_MAX_LISTED]) + f" and {more:,} more" * (more > 0)
-        print(printable(f"Kept apart from the public crowd, as the group: {names}."))
+        print(printable(f"Stored as a chat, apart from the public crowd: {names}."))
     for note in done.notes[:_MAX_LISTED]:
         print(printable(note))
     if (more := len(done.notes) - _MAX_LISTED) > 0:

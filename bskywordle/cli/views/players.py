@@ -9,7 +9,7 @@ from rich.text import Text
 
 from bskywordle.cli.output import console, pattern_tiles, table
 from bskywordle.cli.views.charts import bar_table
-from bskywordle.game.calendar import puzzle_date
+from bskywordle.cli.views.solve import draw_table
 from bskywordle.game.standings import Results
 from bskywordle.jobs.players import (
     FEW_ANSWERS,
@@ -87,7 +87,7 @@ def show_profile(league: League, profile: Profile) -> None:
                 printable(each.name), *(f"{n:,}" for n in (each.won, each.tied, each.lost))
             )
     if profile.openers:
-        parts.append(_openers_table(profile))
+        parts.append(draw_table(profile.openers_table()))
     parts.append(games := table("Puzzle", "Date", "Score", "Likely guesses", left=4))
     for game in profile.recent_games:
         games.add_row(str(game.puzzle), game.date, game.score or "-", _guesses(game))
@@ -97,15 +97,6 @@ def show_profile(league: League, profile: Profile) -> None:
     print(INFERRED)
     if league.lacks_answers:
         notify(FEW_ANSWERS)
-
-
-def _openers_table(profile: Profile) -> Table:
-    result = table("Opener", "From", "To", "Games", "Probability", left=3)
-    for period in profile.openers:
-        days = (f"{puzzle_date(n)} ({n})" for n in (period.first_puzzle, period.last_puzzle))
-        figures = f"{period.games:,}", percent(period.probability)
-        result.add_row(period.opener.upper(), *days, *figures)
-    return result
 
 
 def _guesses(game: RecentGame) -> str:

@@ -30,9 +30,11 @@ def origin_of(record: ShareRecord) -> Origin:
     return record.chat, record.group
 
 
-def several_chats(names: Iterable[str | None]) -> InputError:
-    listed = ", ".join(sorted(set(filter(None, names)))[:_MAX_CHATS_LISTED])
-    return InputError(f"That holds several crowds. Choose a chat with --group: {listed}.")
+class SeveralChatsError(InputError):
+    def __init__(self, names: Iterable[str | None]) -> None:
+        self.names = sorted(set(filter(None, names)))
+        listed = ", ".join(self.names[:_MAX_CHATS_LISTED])
+        super().__init__(f"That holds several crowds. Choose a chat with --group: {listed}.")
 
 
 @dataclass(slots=True)
@@ -113,7 +115,7 @@ class Sorter:
             several = (o for o in batch if in_columns or (o[0] and files[o[0].file] > 1))
             self._picks = any(map(self._is_named, several))
             if in_columns and not self._picks:
-                raise several_chats(column for _, column in batch)
+                raise SeveralChatsError(column for _, column in batch)
         return not self._picks or self._is_named(origin)
 
     def _is_named(self, origin: Origin) -> bool:

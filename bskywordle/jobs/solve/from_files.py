@@ -11,7 +11,7 @@ from bskywordle.collectors.files.posts import read_files, read_upload
 from bskywordle.collectors.files.report import ReadReport, Unused
 from bskywordle.errors import NoDataError
 from bskywordle.game.shares import Rejection, Share, ShareRecord
-from bskywordle.jobs.chats.sorter import PUBLIC, Sorter, origin_of, several_chats
+from bskywordle.jobs.chats.sorter import PUBLIC, SeveralChatsError, Sorter, origin_of
 from bskywordle.jobs.solve.crowd import Day
 from bskywordle.phrases import counted
 from bskywordle.progress import notify
@@ -84,7 +84,7 @@ class FileCrowds:
             sorter = Sorter(store, group)
             sorter.add(wanted, keep_public=False)
             if len(sorter.chats) > 1:
-                raise several_chats(sorter.chats)
+                raise SeveralChatsError(sorter.chats)
         for note in sorter.notes if settle else ():
             notify(note)
         return self._with([sorter.resolved(record, settle) for record in records], records)
