@@ -93,9 +93,13 @@ class Ranker:
         reranked[contenders] = held + odds - np.logaddexp.reduce(odds)
         return reranked
 
-    def importance(self) -> dict[str, float]:
-        """Each input's share of the trees' total gain."""
-        gains = self.booster().get_score(importance_type="total_gain") if self.trees else {}
+    def importance(self, start: "Ranker | None" = None) -> dict[str, float]:
+        """Each input's share of the gain of all trees, or of those that were added to `start`."""
+        rounds = self.booster().num_boosted_rounds() if self.trees else 0
+        first = start.booster().num_boosted_rounds() if start and start.trees else 0
+        gains = (
+            self.booster()[first:].get_score(importance_type="total_gain") if rounds > first else {}
+        )
         amounts = np.array([gains.get(name, 0.0) for name in self.input_names])
         shares = (amounts / (amounts.sum() or 1)).tolist()
         return dict(zip(self.input_names, shares, strict=True))

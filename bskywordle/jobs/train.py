@@ -111,9 +111,9 @@ def train(
             for name, model in fitted.without.items()
         ]
         comparison, *ablations = compare([old, *others], new, testing, words, seed, sizes, crowds)
-    importance = new.ranker.importance()
+    importance = new.ranker.importance(shipped_model().ranker)
     effects = [
-        FeatureEffect(name, importance[name], found.accuracy, found.log_loss, found.verdict)
+        FeatureEffect.of(name, importance[name], found)
         for name, found in zip(features, ablations, strict=True)
     ]
     version = reserve_version(history.home)

@@ -24,6 +24,11 @@ MAX_SHARES = 200
 """Of a puzzle, for training and comparing. More would cost memory and add little."""
 _MAX_CROWDS = 300
 _CROWDS_PER_PUZZLE = {2: 3, 3: 4, 5: 2, 10: 1}  # By size. Every model gets larger crowds right.
+_EFFECTS = {
+    Verdict.BETTER: "helped",
+    Verdict.WORSE: "did harm",
+    Verdict.TOO_CLOSE: "made no clear difference",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,21 +117,28 @@ class FeatureEffect:
 
     name: str
     importance: float
-    """Its share of the trees' gain."""
+    """Its share of the gain of the trees that the training added."""
     accuracy: Difference | None
     log_loss: Difference | None
     verdict: str | None
 
+    @classmethod
+    def of(cls, name: str, importance: float, found: Comparison) -> "FeatureEffect":
+        """Two trainings differ a little by chance. A feature that no tree uses earns no credit."""
+        verdict = found.verdict if importance else Verdict.TOO_CLOSE.value
+        return cls(name, importance, found.accuracy, found.log_loss, verdict)
+
     @property
     def conclusion(self) -> str:
-        said = {"better": "helped", "worse": "did harm"}.get(str(self.verdict))
-        text = f"The feature {self.name} {said or 'made no clear difference'}"
+        said = _EFFECTS[Verdict(str(self.verdict))] if self.importance else "did not help"
+        text = f"The feature {self.name} {said}. "
+        text += f"Its importance in the new trees is {self.importance:.1%}."
         if not (self.accuracy and self.log_loss):
-            return f"The feature {self.name} is untested. Its importance is {self.importance:.1%}."
+            return f"{text} There was no unseen puzzle to test it on."
         return (
-            f"{text}. Its importance is {self.importance:.1%}. Against the same training without "
-            f"it, accuracy is {self.accuracy.difference:+.1%} ({self.accuracy.interval('.1%')}) "
-            f"and log loss is {self.log_loss.difference:+.3f} ({self.log_loss.interval('.3f')})."
+            f"{text} Against the same training without it, accuracy is "
+            f"{self.accuracy.difference:+.1%} ({self.accuracy.interval('.1%')}) and log loss is "
+            f"{self.log_loss.difference:+.3f} ({self.log_loss.interval('.3f')})."
         )
 
 

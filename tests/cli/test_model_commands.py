@@ -61,10 +61,10 @@ def test_a_training_wins_on_other_openers_and_can_be_judged_again_and_undone(cli
     ]
 
     [effect] = report["effects"]
-    assert (effect["name"], effect["importance"]) == ("ratio", new.ranker.importance()["ratio"])
+    assert effect["importance"] == new.ranker.importance(shipped.ranker)["ratio"]
     cli("train", "--simulated", *ranges, *own[:-2], *FEW)
     without = json.loads(cli("models", "compare", "v2", "v1", *FEW, "--json").stdout)
-    assert all(effect[key] == without[key] for key in ("accuracy", "log_loss", "verdict"))
+    assert all(effect[key] == without[key] for key in ("accuracy", "log_loss"))
 
 
 def test_a_feature_that_fails_on_a_crowd_does_not_cost_its_solve(cli, store, home):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from bskywordle.dashboard.pages.models import render
 from bskywordle.dashboard.visit import Visit
-from bskywordle.models.evaluation.comparison import Comparison, Figures
+from bskywordle.models.evaluation.comparison import Comparison, FeatureEffect, Figures
 from bskywordle.models.evaluation.differences import Difference
 from bskywordle.models.evaluation.metrics import Backtest, shipped_measurements
 from bskywordle.models.registry import folder_of, use_model
@@ -72,12 +72,15 @@ def test_every_training_keeps_its_comparison():
     save_card("v1", comparison=first | {"old": asdict(old), "new": asdict(old)})  # As in format 1.
     differences = Difference(0.125, -0.01, 0.2), Difference(-0.25, -0.4, -0.1)
     second = Comparison(1, 20, 13, 80, old, new, "better", *differences, overlap=7)
-    save_card("v2", comparison=asdict(second), features={"twice": "2 * score"})
+    effects = [asdict(FeatureEffect.of(*one, second)) for one in (("twice", 0.4), ("idle", 0))]
+    save_card("v2", comparison=asdict(second), features={"twice": "2 * score"}, effects=effects)
     none = Comparison(None, None, 0, 0, *[Figures("v3", "xgboost")] * 2, "too_close", overlap=5)
     save_card("v3", comparison=asdict(none))
     latest, middle, oldest = texts("/models", "training")
     assert all(part in latest for part in ("Too close to call", "no unseen puzzle", "5 puzzles"))
     assert all(part in middle for part in ("v2 is better", "left out 7 puzzles", "2 * score"))
+    assert all(part in middle for part in ("twice helped", "40.0%", "idle did not help"))
+    assert [effect["verdict"] for effect in effects] == ["better", "too_close"]
     assert ("gave no interval or verdict" in oldest, "No overlap" in oldest) == (True, False)
     assert rows("/models", "training")[:4] == [
         ["shipped (xgboost)", "50.0%", "1.250"],
@@ -117,5 +120,5 @@ def test_it_lists_the_models_and_weighs_the_current_ones_features(page):
     use_model("v1")
     expect(current).to_have_text("v1")
     expect(page.locator(".importance .bars > *")).to_have_text(
-        ["Likelihood", "75.0%", "KS", "25.0%"]
+        ["Likelihood", "75.0%", "First-row gap", "25.0%"]
     )

@@ -78,6 +78,7 @@ def test_parameters_reach_xgboost_and_the_trees_can_use_an_added_input():
     assert np.array_equal(wider.corrections(rows), start.corrections(rows[:, :-1]))
     params = {"max_depth": 4, "min_child_weight": 0, "colsample_bytree": 1, "n_estimators": 5}
     ranker = fit_ranker(replace(examples, inputs=moved), Calibration(), wider, 0, params).ranker
+    assert ranker.importance()["own"] < ranker.importance(start)["own"] == 1
     trees = ranker.booster().get_dump()
     assert len(trees) == 7
     assert all("own" in tree and "\t" * 4 in tree and "\t" * 5 not in tree for tree in trees[2:])
