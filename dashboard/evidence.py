@@ -91,7 +91,8 @@ def first_rows_fold(explanation: Explanation) -> ui.Child:
     answer, rival, counts = explanation.summary.answer, explanation.rival, explanation.first_rows()
     if not (answer and rival and counts):
         return None
-    figure = first_rows_figure(counts, (answer, rival), explanation.inputs.model)
+    words = (rival, answer) if rival == explanation.missed else (answer, rival)  # Green is first.
+    figure = first_rows_figure(counts, words, explanation.inputs.model)
     shared = " Many of this crowd share an opener, which the markers do not allow for."
     return ui.fold(
         "The first rows",

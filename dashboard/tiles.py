@@ -36,14 +36,15 @@ def word_tiles(word: str, pattern: str = WIN, kind: str = "") -> Component:
     return html.Span(tiles, className=f"word {kind}", role="img", **attributes(aria_label=label))
 
 
-def draw_table(described: Table) -> Component:
+def draw_table(described: Table) -> Child:
     def draw(cell: Cell) -> Child:
         if isinstance(cell, Tiles):
             return word_tiles(cell.word, cell.pattern) if cell.word else pattern_tiles(cell.pattern)
         return meter(cell.fraction, cell.text, cell.tone) if isinstance(cell, Meter) else cell
 
     rows = (row(*map(draw, cells)) for cells in described.rows)
-    return table([column.heading for column in described.columns], rows, "stacks")
+    headings = [column.heading for column in described.columns]
+    return table(headings, rows, "stacks") if described.rows else None
 
 
 def hidden_tiles() -> Component:

@@ -86,12 +86,12 @@ def neighbours(solves: Sequence[Solve], solve: Solve) -> tuple[int | None, int |
 
 def _cards(explanation: Explanation, report: Report | None, visit: Visit) -> list[ui.Child]:
     summary, notices = explanation.summary, explanation.notices()
-    method = f"Decoded with the method {summary.method} and the model {summary.model_version}."
+    method = f"Method: {summary.method}. Model: {summary.model_version}."
     return [
         headline(summary, "The decoded word", published=visit.published, notices=notices),
         report_cards(report),
+        html.P(explanation.caveat, className="note caveat") if explanation.caveat else None,
         *evidence.reasons_cards(explanation, _rivals(explanation, visit)),
-        ui.notice(explanation.caveat, tone="plain") if explanation.caveat else None,
         evidence.games_card(explanation, explanation.first_grids(_MAX_GAMES)),
         evidence.leaders_fold(explanation),
         _race_fold(explanation, visit),

@@ -86,12 +86,12 @@ def test_a_wrong_day_is_compared_with_the_true_answer(store, rank, format_1):
 
 def test_a_misfit_is_told_in_plain_words_with_its_cause(store):
     add_result(store, 1500, probability=0.01, misfit=0.97, misfit_cause="not_played")
-    for url in ("/", "/puzzle/1500"):
-        [notice] = texts(url, "headline warning")
+    for url, card in (("/", "brief"), ("/puzzle/1500", "headline")):
+        [notice] = texts(url, f"{card} warning")
         assert "no allowed word fits these grids" in notice
         assert "97.0%" in notice
         assert MISFIT_CAUSES["not_played"] in notice
-        assert "sure" not in texts(url, "headline")[0]
+        assert "sure" not in texts(url, card)[0]
 
 
 def test_it_lists_trials_and_former_records(store):
@@ -122,7 +122,7 @@ def test_it_explains_the_grids_that_the_solve_used_and_no_others(store):
     store.execute("UPDATE shares SET simulated = 0")
     add_day(store, 1500, "plumb", truth="plumb")
     page, _ = show("/puzzle/1500", hide="on")
-    assert select(page, "notice") == []
+    assert select(page, "caveat") == []
     shown = [one["props"]["aria-label"] for one in select(page, "game", "pattern")]
     assert shown == [colour_names(row) for share in shares()[:8] for row in share.rows]
 
@@ -262,7 +262,7 @@ def test_a_method_without_probabilities_has_no_such_column(store):
 
 def test_a_solve_outlives_its_shares_and_its_model(store):
     add_result(store, 1500, "query", model_version="v7")
-    notice = texts("/puzzle/1500", "notice")[-1]
+    notice = texts("/puzzle/1500", "caveat")[0]
     assert "used 80 grids, and that same crowd is no longer stored" in notice
     assert "model has been removed" in notice
     assert patterns("/puzzle/1500")

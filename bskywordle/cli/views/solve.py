@@ -80,7 +80,8 @@ def _headline(solve: SolveSummary) -> Text:
 def _why(explanation: Explanation, patterns: int, grids: int) -> Iterator[RenderableType]:
     for reasons in explanation.reasons(patterns):
         yield Text.assemble(f"\n{reasons.title}:\n", (reasons.lead, "dim"))
-        yield draw_table(reasons)
+        if reasons.rows:
+            yield draw_table(reasons)
     shares, missed = explanation.first_grids(grids), explanation.missed
     under = f", under the true answer {missed.upper()}" if missed else ""
     yield f"\nLikely guesses behind the first grid{'s' * (len(shares) > 1)}{under}:"

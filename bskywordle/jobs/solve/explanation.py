@@ -135,14 +135,19 @@ class Explanation:
         return found[:count]
 
     def reasons(self, count: int) -> list[Table]:
-        """Why the answer beat its rival, in tables of up to `count` rows. None is empty."""
-        answer, rival = (self.summary.answer or "").upper(), (self.rival or "").upper()
+        """Why the answer beat its rival, in tables of up to `count` rows.
+
+        The first is there even with no rows. Hidden words give no table.
+        """
+        if not (self.rival and self.inputs.shares):
+            return []
+        answer, rival = (self.summary.answer or "").upper(), self.rival.upper()
         tables = [_separators_table(f"Why {answer} and not {rival}", self.separators(count), rival)]
         if self.missed and self.rival == self.missed:
             title = f"What spoke for {rival}, the true answer"
             tables.append(_separators_table(title, self.separators(count, True), answer))
         tables.append(_openers_table(self.known_openers(count), rival))
-        return [table for table in tables if table.rows]
+        return [tables[0], *(table for table in tables[1:] if table.rows)]
 
     def first_grids(self, count: int) -> list[Share]:
         """The first shares whose grids differ."""
@@ -294,6 +299,8 @@ def _separators_table(title: str, found: Sequence[Separator], loser: str) -> Tab
         for one in found
     ]
     lead = f"The posted rows that count most against {loser}. Each bit doubles the odds."
+    if not found:
+        lead = f"No one row counts against {loser}. It was less likely on other grounds."
     return Table("comparison", title, columns, rows, lead)
 
 
