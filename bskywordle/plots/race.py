@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from bskywordle.models.explaining import Leaders
+from bskywordle.models.race import Leaders
 from bskywordle.phrases import percent
 from bskywordle.plots.style import GREEN, GREY, RED, faded, figure
 

@@ -182,7 +182,7 @@ def test_the_races_earlier_frames_have_the_solves_method_and_answers(store, monk
         calls.append((options["method"], options["min_count"], options["past_answers"]))
         return decode(crowd, **options)
 
-    monkeypatch.setattr("bskywordle.models.explaining.decode", watched)
+    monkeypatch.setattr("bskywordle.models.race.decode", watched)
     assert list(race_frames(1500)) == [1, 2, 3]
     assert calls == [("rerank", 2, {1490: "crane", 1492: "slate"})] * 2
 

@@ -16,18 +16,18 @@ from bskywordle.game.shares import Share, is_anonymous
 from bskywordle.game.words import allowed_words, word_index
 from bskywordle.jobs.spoilers import SolveSummary, Spoilers, keep_back, neighbours_word
 from bskywordle.models import explaining
-from bskywordle.models.decoding import decode
-from bskywordle.models.explaining import Guess, KnownOpener, Leaders, LikelyGame, Separator
+from bskywordle.models.explaining import Guess, KnownOpener, LikelyGame, Separator
 from bskywordle.models.findings import crowd_findings, doubts, leaders_table
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.model import Model
+from bskywordle.models.race import Leaders, leaders_as_evidence_arrives
 from bskywordle.phrases import counted, percent, small_percent
 from bskywordle.store.rankings import Ranked
 from bskywordle.store.solves import Solve, SolveDetails
 
 _MAX_RIVALS = 7
 _RACE_LEADERS, _RACE_STEPS = 7, 7  # The grids double from step to step, and the last has them all.
-RACE_GRIDS = 2 ** (_RACE_STEPS - 1)
+_RACE_VALUES = "norm_score", "probability"
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,27 +200,22 @@ class Explanation:
         options: dict[str, Any] = {
             name: settings[name] for name in ("pool", "min_count") if name in settings
         }
-        steps = explaining.leaders_as_evidence_arrives(
-            inputs.shares[:RACE_GRIDS],
+        rows, grids = self.details.candidates[:_RACE_LEADERS], self.summary.grids_used
+        scores, chances = ({row["word"]: row[key] for row in rows} for key in _RACE_VALUES)
+        classic = self.summary.probability is None
+        steps = leaders_as_evidence_arrives(
+            inputs.shares,
             inputs.past_answers,
             inputs.model,
             _RACE_STEPS,
             _RACE_LEADERS,
-            final=self._stored_leaders(options),
+            final=Leaders(grids, scores, {}) if classic else Leaders(grids, {}, chances),
             method=self.summary.method,
             habits=inputs.habits,
             **options,
         )
         shown = partial(_without, self.neighbours_word)
         return [Leaders(one.grids, shown(one.by_score), shown(one.by_probability)) for one in steps]
-
-    def _stored_leaders(self, options: Mapping[str, Any]) -> Leaders:
-        leaders, grids = self.details.candidates[:_RACE_LEADERS], self.summary.grids_used
-        if self.summary.probability is None:
-            return Leaders(grids, {row["word"]: row["norm_score"] for row in leaders}, {})
-        scored = decode(self.inputs.shares, "score", model=self.inputs.model, **options)
-        chances = {row["word"]: row["probability"] for row in leaders}
-        return Leaders(grids, explaining.leaders_of(scored, _RACE_LEADERS).by_score, chances)
 
 
 def explain(
