@@ -1,7 +1,7 @@
 """The cards and labels that show a solve on the History, Puzzle and Decode pages."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 
 from dash import html
 from dash.development.base_component import Component
@@ -17,7 +17,7 @@ from bskywordle.dashboard.tiles import (
 )
 from bskywordle.dashboard.visit import Visit
 from bskywordle.display import Notice
-from bskywordle.game.calendar import is_live
+from bskywordle.game.calendar import is_live, live_window
 from bskywordle.game.shares import Share
 from bskywordle.jobs.record import accuracy_of
 from bskywordle.jobs.solve.explanation import record_notices
@@ -119,7 +119,7 @@ def headline(
     verdict = [
         html.P([*grade_badges(summary), simulated, _certainty(summary)], className="verdict"),
         *(ui.notice(text, tone=tone) for text, tone in notices if tone != "right"),
-        ui.note(_why_hidden(summary, published)) if summary.hidden else None,
+        _why_hidden(summary, published) if summary.hidden else None,
         html.Div([reveal, *actions], className="actions"),
     ]
     parts = [html.Div([html.P(caption, className="eyebrow"), tiles]), html.Div(verdict)]
@@ -136,13 +136,33 @@ def _certainty(summary: SolveSummary) -> Component:
     return html.Span([chance, " sure, from the colours of ", grids])
 
 
-def _why_hidden(summary: SolveSummary, published: bool) -> str:
-    until = "for now" if published else "until you ask"
+def _why_hidden(summary: SolveSummary, published: bool) -> Component:
     if is_live(summary.puzzle):
-        return f"People are still playing this one, so its words stay hidden {until}."
+        asked = "People are still playing this one, so its words stay hidden until you ask."
+        return still_playing(summary.puzzle) if published else ui.note(asked)
     if published and summary.kept_back:
-        return "Its words could spoil the next puzzle, so they stay hidden for now."
-    return "Its words are hidden until you ask, for people who play the archive."
+        return ui.note("Its words could spoil the next puzzle, so they stay hidden for now.")
+    return ui.note("Its words are hidden until you ask, for people who play the archive.")
+
+
+def still_playing(puzzle: int) -> Component:
+    """For a published page, which may be read long after it was made. See assets/site.js."""
+    end = live_window(puzzle)[1]
+    before: list[ui.Child] = [
+        "People are still playing. The word shows at the first update after ",
+        moment(end),
+        ".",
+    ]
+    after = "This puzzle has ended. Its word shows at the next update."
+    return html.P(
+        before, className="note", **ui.attributes(data_until=end.isoformat(), data_then=after)
+    )
+
+
+def moment(time: datetime) -> Component:
+    """assets/site.js rewrites it in the reader's time zone."""
+    time = time.astimezone(UTC)
+    return html.Time(f"{time.day} {time:%b %Y, %H:%M} UTC", dateTime=time.isoformat())
 
 
 def game_tiles(

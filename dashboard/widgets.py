@@ -120,12 +120,8 @@ def paged(
     turns = ("‹ Previous", page - 1), ("Next ›", page + 1)
     steps = [step(label, other) for label, other in turns if 1 <= other <= pages]
     place = counted(len(items), noun) + (f", page {page:,} of {pages:,}" if pages > 1 else "")
-    return items[(page - 1) * size : page * size], pager(place, *steps)
-
-
-def pager(place: str, *steps: Child) -> Component:
-    parts = [note(place), html.Div(list(steps), className="actions")]
-    return html.Div(parts, className="controls pager")
+    parts = [note(place), html.Div(steps, className="actions")]
+    return items[(page - 1) * size : page * size], html.Div(parts, className="controls pager")
 
 
 def meter(fraction: float, text: str, tone: str = "") -> Component:

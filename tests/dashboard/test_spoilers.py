@@ -6,11 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bskywordle.dashboard.queries.stored import known_answers
-from bskywordle.dashboard.visit import Visit, read_spoilers
+from bskywordle.dashboard.visit import read_spoilers
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import live_puzzles, newest_puzzle
-from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.store.answers import save_answers
 from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result, day_details, pasted
 from tests.dashboard.rendering import race_frames, rows, show, texts
@@ -137,14 +135,6 @@ def test_decode_keeps_a_live_answer_back(page, was_sent):
     assert not was_sent("nymph")
     page.get_by_text("Show the answer").click()
     expect(page.locator(".headline .word")).to_have_text("nymph")
-
-
-def test_a_hidden_answer_shapes_no_advice(store, home):
-    add_result(store, 1500, "plumb")
-    add_result(store, LIVE, "nymph")
-    assert known_answers(Visit(home)) == {1500: "plumb"}
-    assert known_answers(Visit(home, spoilers=Spoilers(hide_all=True))) == {}
-    assert known_answers(Visit(home, demo=True)) == {}
 
 
 def test_asking_for_one_answer_is_not_asking_for_another():

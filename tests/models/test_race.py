@@ -6,7 +6,7 @@ from bskywordle.models.simulation import simulate_crowd
 
 
 def crowd(size):
-    return [record.share for record in simulate_crowd(500, "flown", size, seed=0)]
+    return [record.share for record in simulate_crowd(500, "vodka", size, seed=0)]
 
 
 @pytest.mark.parametrize("method", ["rerank", "xgboost"])
@@ -21,7 +21,7 @@ def test_a_race_ends_on_the_full_decode(method):
 def test_its_early_steps_are_near_their_decodes_and_stop_once_it_is_settled():
     *early, last = leaders_as_evidence_arrives(crowd(64), steps=7)
     assert [step.grids for step in early] == [1, 2, 4, 8, 16][: len(early)]
-    assert (last.grids, early[-1].by_probability["flown"] > 0.999) == (64, True)
+    assert (last.grids, early[-1].by_probability["vodka"] > 0.999) == (64, True)
     for step in early[:3]:
         result = decode(crowd(64)[: step.grids], "posterior")
         assert step.by_probability[result.answer] == pytest.approx(result.probability, abs=0.15)

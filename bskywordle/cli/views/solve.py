@@ -141,10 +141,7 @@ def solves_table(reports: list[dict[str, Any]]) -> RenderableType:
 
 
 def show_concerns(
-    solves: Sequence[Solve],
-    checked_late: Sequence[Solve],
-    warnings: Sequence[str],
-    _hint: None = None,
+    solves: Sequence[Solve], checked_late: Sequence[Solve], warnings: Sequence[str]
 ) -> None:
     """All that `--quiet` prints: one line, or none if all went well. It names no word."""
     misses = [s for s in (*solves, *checked_late) if s.correct is False]
