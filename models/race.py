@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from bskywordle.arrays import Floats, Indices, top_k
+from bskywordle.arrays import top_k
 from bskywordle.game.offensive import is_offensive, offensive_mask
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words
 from bskywordle.models.classic import rank_by_score
 from bskywordle.models.decoding import MIN_EFFORT, Decoder, decode
 from bskywordle.models.habits.learning import crowd_with_regulars
-from bskywordle.models.methods import Method, Pool
+from bskywordle.models.methods import Pool
 from bskywordle.models.model import Model
 from bskywordle.models.posterior.halving import _updated as updated_scores
 from bskywordle.models.posterior.outliers import mixed_with_strays
