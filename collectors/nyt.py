@@ -13,30 +13,27 @@ from bskywordle.collectors.retry import (
     json_object,
     retry,
 )
-from bskywordle.collectors.transport import http_client
+from bskywordle.collectors.transport import Http
 from bskywordle.game.calendar import puzzle_date, require_existing
 
 _WORD = re.compile("[A-Za-z]{5}")
 
 
-class Nyt:
+class Nyt(Http):
     def __init__(self, patience: Patience = PATIENT) -> None:
         address = nyt_address()
         self.name = f"The NYT endpoint at {host_of(address)}"
         self._patience = patience
-        self._client = http_client(address, patience.reply_seconds)
-
-    def close(self) -> None:
-        self._client.close()
+        super().__init__(address, patience.reply_seconds)
 
     def word(self, puzzle: int) -> str | None:
         """The puzzle's answer, or None if it is not published."""
         require_existing(puzzle)  # Future answers are served too, and can still change.
-        return retry(partial(self._fetch, puzzle), self.name, self._patience)
+        return retry(partial(self._ask, puzzle), self.name, self._patience)
 
-    def _fetch(self, puzzle: int) -> str | None:
+    def _ask(self, puzzle: int) -> str | None:
         day = puzzle_date(puzzle).isoformat()
-        response = self._client.get(f"/svc/wordle/v2/{day}.json")
+        response = self.get(f"/svc/wordle/v2/{day}.json")
         status = response.status_code
         if status == 404:
             return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, contextmanager, suppress
 from functools import cache
+from typing import Any
 
 import httpx
 
@@ -21,13 +22,8 @@ _TIMED_OUT = "timed out"
 tls_context = cache(httpx.create_ssl_context)  # Loading the certificates takes about 30 ms.
 
 
-def http_client(address: str, deadline_seconds: float) -> httpx.Client:
-    transport = DeadlineTransport(address, deadline_seconds)
-    return httpx.Client(base_url=address, headers={"User-Agent": USER_AGENT}, transport=transport)
-
-
-class DeadlineTransport(httpx.BaseTransport):
-    """Gives a whole reply in time, redirects included, or raises `TransientError`.
+class Http(httpx.BaseTransport):
+    """Gives a whole reply from one service in time, redirects included, or a `TransientError`.
 
     The timeouts of httpx apply to each read, so a server that sends a byte now and then could
     hold a request for ever. The request therefore runs in a thread that can be left behind.
@@ -44,10 +40,16 @@ class DeadlineTransport(httpx.BaseTransport):
             ) from None
         with proxy_errors():
             self._client = httpx.Client(
+                base_url=address,
+                headers={"User-Agent": USER_AGENT},
                 verify=tls_context(),
                 follow_redirects=True,
                 event_hooks={"request": [self._check_host]},
             )
+
+    def get(self, path: str, params: Any = None) -> httpx.Response:
+        """A client's own replies refer to themselves, and would wait for the garbage collector."""
+        return self.handle_request(self._client.build_request("GET", path, params=params))
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         timeout = httpx.Timeout(self._seconds, connect=CONNECT_SECONDS)

@@ -1,8 +1,7 @@
 """Getting true answers, from the NYT or a file: to check solves, and to inform the prior."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,20 +60,17 @@ class Checker:
     def learn(self, puzzles: Sequence[int]) -> list[int]:
         """Fetch these answers, each once in a run, and return the puzzles that had one."""
         puzzles = [n for n in puzzles if n <= newest_puzzle() and n not in self._asked]
-        learned: list[int] = []
-        if self._down or not puzzles:
-            return learned
-        if self._asked:
-            time.sleep(PAUSE_SECONDS)
-        self._asked.update(puzzles)
-        try:
-            for puzzle, published in _fetch(self._store, puzzles, PAUSE_SECONDS, _CHECKING):
-                if published:
-                    learned.append(puzzle)
-        except (ServiceError, InputError) as error:
-            self._down = True
-            warn(f"{error} A later run will check what is unchecked.")
-        return learned
+        done = Synced()
+        if puzzles and not self._down:
+            time.sleep(PAUSE_SECONDS if self._asked else 0)
+            self._asked.update(puzzles)
+            try:
+                done.fetch(self._store, puzzles, PAUSE_SECONDS, _CHECKING)
+            except (ServiceError, InputError) as error:
+                self._down = True
+                warn(f"{error} A later run will check what is unchecked.")
+        asked = puzzles[: done.added + len(done.unpublished)]
+        return [puzzle for puzzle in asked if puzzle not in done.unpublished]
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,9 +130,27 @@ def _fitted_to(official: Answer | None, answer: Answer) -> Answer | None:
 
 @dataclass(slots=True)
 class Synced:
-    known_before: int
+    known_before: int = 0
     added: int = 0
     unpublished: list[int] = field(default_factory=list)
+
+    def fetch(self, store: Store, puzzles: Iterable[int], pause: float, patience: Patience) -> None:
+        """Store each puzzle's answer as it comes."""
+        from bskywordle.collectors.nyt import Nyt
+
+        with Nyt(patience) as nyt:
+            for index, puzzle in enumerate(puzzles):
+                time.sleep(pause if index else 0)
+                if (word := nyt.word(puzzle)) and word in word_index():
+                    save_answers(store, [Answer(puzzle, word)], _NYT)
+                    self.added += 1
+                    continue
+                self.unpublished.append(puzzle)
+                if word:
+                    (notify if patience is BRIEF else warn)(
+                        f"The NYT's answer to puzzle {puzzle} is not an allowed word, so it is not "
+                        "stored. If the game has added words, upgrade bskywordle."
+                    )
 
 
 def sync_answers(
@@ -146,15 +160,10 @@ def sync_answers(
     known = load_answers(store, _NYT if replace else None)
     missing = [puzzle for puzzle in reversed(puzzles) if puzzle not in known]
     done = Synced(known_before=len(puzzles) - len(missing))
-    if not missing:
-        return done
-    description = f"Fetching {counted(len(missing), 'answer')}"
     try:
-        for puzzle, published in track(_fetch(store, missing, pause), description, len(missing)):
-            if published:
-                done.added += 1
-            else:
-                done.unpublished.append(puzzle)
+        if missing:
+            description = f"Fetching {counted(len(missing), 'answer')}"
+            done.fetch(store, track(missing, description), pause, PATIENT)
     except ServiceError as error:
         raise ServiceError(f"{error} {counted(done.added, 'new answer')} stored so far.") from None
     return done
@@ -166,38 +175,9 @@ def sync_next(store: Store, today: int, seconds: float) -> int:
     A day that had none waits until all the others have had their turn.
     """
     missing = set(range(today)).difference(load_answers(store))
-    unpublished = missing.intersection(load_bookmark(store, _BOOKMARK) or ())
-    if unpublished == missing:
-        unpublished = set()
-    turn = sorted(missing - unpublished, reverse=True)[:_ANSWERS_PER_SOLVE]
-    added, deadline = 0, time.monotonic() + seconds
-    for puzzle, published in _fetch(store, turn, 0, BRIEF) if turn else ():
-        if published:
-            added += 1
-        else:
-            unpublished.add(puzzle)
-        if time.monotonic() >= deadline:
-            break
-    save_bookmark(store, _BOOKMARK, sorted(unpublished))
-    return added
-
-
-def _fetch(
-    store: Store, puzzles: Sequence[int], pause: float, patience: Patience = PATIENT
-) -> Iterator[tuple[int, bool]]:
-    """Store each puzzle's answer as it comes, and say whether it had one."""
-    from bskywordle.collectors.nyt import Nyt
-
-    with closing(Nyt(patience)) as nyt:
-        for index, puzzle in enumerate(puzzles):
-            time.sleep(pause if index else 0)
-            word = nyt.word(puzzle)
-            if word and word not in word_index():
-                (notify if patience is BRIEF else warn)(
-                    f"The NYT's answer to puzzle {puzzle} is not an allowed word, so it is not "
-                    "stored. If the game has added words, upgrade bskywordle."
-                )
-                word = None
-            if word:
-                save_answers(store, [Answer(puzzle, word)], _NYT)
-            yield puzzle, word is not None
+    waiting = missing.difference(load_bookmark(store, _BOOKMARK) or ()) or missing
+    turn = sorted(waiting, reverse=True)[:_ANSWERS_PER_SOLVE]
+    done, deadline = Synced(), time.monotonic() + seconds
+    done.fetch(store, (puzzle for puzzle in turn if time.monotonic() < deadline), 0, BRIEF)
+    save_bookmark(store, _BOOKMARK, [*(missing - waiting), *done.unpublished])
+    return done.added

@@ -113,7 +113,7 @@ def _try_model() -> str:
 
 
 def _try_feeds(dids: list[str]) -> str:
-    with closing(AppView(BRIEF)) as appview:
+    with AppView(BRIEF) as appview:
         pages = read_pages(appview, [PageRequest(did, 5) for did in dids])
     errors = [page for page in pages if isinstance(page, ServiceError)]
     gone = [e for e in errors if isinstance(e, RefusedError) and "not found" in e.reason.lower()]
@@ -151,7 +151,7 @@ def _try_login() -> str | None:
 
 
 def _try_nyt() -> str:
-    with closing(Nyt(BRIEF)) as nyt:
+    with Nyt(BRIEF) as nyt:
         if not nyt.word(puzzle := todays_puzzle()):
             raise ServiceError(f"{nyt.name} has no answer for puzzle {puzzle} (HTTP 404).")
     return f"{nyt.name} has the answer to puzzle {puzzle}."

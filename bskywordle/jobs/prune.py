@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
@@ -110,7 +109,7 @@ def prune_next(store: Store, seconds: float) -> int:
     place = tuple(load_bookmark(store, _BOOKMARK) or ())
     turn = sorted(older, key=lambda post: post.place >= place)[:_OLDER_PER_SOLVE]
     survey, deadline = _Survey(), time.monotonic() + seconds
-    with closing(AppView(BRIEF)) as appview:
+    with AppView(BRIEF) as appview:
         batches = _batches(turn + newest)
         survey.ask(appview, (batch for batch in batches if time.monotonic() < deadline))
     if checked := turn[: survey.checked]:
@@ -137,7 +136,7 @@ def _survey_all(posts: list[StoredPost]) -> _Survey:
     from bskywordle.collectors.bluesky.xrpc import AppView
 
     survey, description = _Survey(), f"Checking {counted(len(posts), 'post')}"
-    with closing(AppView()) as appview:
+    with AppView() as appview:
         survey.ask(appview, track(_batches(posts), description))
     denied = isinstance(survey.error, RefusedError) and survey.error.status != 400
     if denied and not is_default(appview_address()) and (login := find_login()):

@@ -55,21 +55,13 @@ def posting_times(store: Store, account: str, puzzles: range) -> dict[int, datet
     return {puzzle: datetime.fromisoformat(time) if time else None for puzzle, time in rows}
 
 
-def save_stretches(store: Store, regular: Regular) -> None:
+def save_feed(store: Store, regular: Regular, gone: bool = False) -> None:
+    gone_at = datetime.now(UTC).isoformat("T", "seconds") if gone else None
     with transaction(store):
         store.execute(
-            "INSERT INTO feeds VALUES (?, ?, 0, NULL)"
-            " ON CONFLICT DO UPDATE SET stretches = excluded.stretches, gone_at = NULL",
-            (regular.account, json.dumps(regular.stretches)),
-        )
-
-
-def mark_gone(store: Store, account: str) -> None:
-    with transaction(store):
-        store.execute(
-            "INSERT INTO feeds VALUES (?, '[]', 0, ?)"
-            " ON CONFLICT DO UPDATE SET gone_at = excluded.gone_at",
-            (account, datetime.now(UTC).isoformat("T", "seconds")),
+            "INSERT INTO feeds VALUES (?, ?, 0, ?) ON CONFLICT"
+            " DO UPDATE SET stretches = excluded.stretches, gone_at = excluded.gone_at",
+            (regular.account, json.dumps(regular.stretches), gone_at),
         )
 
 

@@ -24,7 +24,7 @@ from bskywordle.collectors.retry import (
     retry,
     wait_out_rate_limit,
 )
-from bskywordle.collectors.transport import DeadlineTransport
+from bskywordle.collectors.transport import Http
 from bskywordle.errors import LoginError
 from bskywordle.folders import home_folder, replacing
 
@@ -52,7 +52,7 @@ class Connection:
         self._owner = digest("session", self._address, login.handle.lower())
         self._query_headers = _APPVIEW_PROXY
         self._next_query_at = 0.0
-        transport = DeadlineTransport(self._address, patience.reply_seconds)
+        transport = Http(self._address, patience.reply_seconds)
         request = Request(transport=transport, event_hooks={"response": [self._on_response]})
         self._client = Client(self._address, request)
         self._client.on_session_change(self._on_session_change)

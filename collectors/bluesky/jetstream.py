@@ -46,7 +46,7 @@ from bskywordle.collectors.transport import (
     CONNECT_SECONDS,
     MAX_REPLY_BYTES,
     USER_AGENT,
-    http_client,
+    Http,
     proxy_errors,
     tls_context,
     unreachable,
@@ -362,7 +362,7 @@ def _subscribe(
 
 
 def _zstd_dictionary(address: str, seconds: float) -> zstandard.ZstdCompressionDict | None:
-    with suppress(TransientError), http_client("http" + address[2:], seconds) as client:
+    with suppress(TransientError), Http("http" + address[2:], seconds) as client:
         reply = client.get(f"{_METHODS}.getZstdDictionary")
         dictionary = zstandard.ZstdCompressionDict(reply.content)
         if reply.is_success and dictionary.dict_id():

@@ -20,7 +20,7 @@ from bskywordle.collectors.retry import (
     retry,
     wait_out_rate_limit,
 )
-from bskywordle.collectors.transport import http_client
+from bskywordle.collectors.transport import Http
 from bskywordle.errors import ServiceError
 
 Params = dict[str, Any]
@@ -48,7 +48,7 @@ def read_reply(body: bytes, key: str) -> Reply:
     return reply
 
 
-class AppView:
+class AppView(Http):
     """The public AppView, which needs no login. It is asked at a modest rate."""
 
     def __init__(self, patience: Patience = PATIENT) -> None:
@@ -56,13 +56,13 @@ class AppView:
         self.name = f"Bluesky at {host_of(address)}"
         self.bytes_read = 0
         self._patience = patience
-        self._client = http_client(address, patience.reply_seconds)
+        super().__init__(address, patience.reply_seconds)
         self._threads = ThreadPoolExecutor(AT_ONCE)
         self._paid_until = self._quota_back_at = 0.0
 
     def close(self) -> None:
         self._threads.shutdown(wait=False)
-        self._client.close()
+        super().close()
 
     def query(self, method: str, key: str, params: Params) -> Reply:
         [reply] = self.query_each(method, key, [params])
@@ -75,11 +75,12 @@ class AppView:
     ) -> list[Reply | ServiceError]:
         """A reply or a failure for each of a few requests. A rate limit holds them all back."""
         outcomes: dict[int, Reply | ServiceError] = {}
+        path = f"/xrpc/{method}"
 
         def attempt() -> None:
             waiting = [index for index in range(len(requests)) if index not in outcomes]
             self._await_turn(len(waiting))
-            sent = {i: self._threads.submit(self._get, method, requests[i]) for i in waiting}
+            sent = {i: self._threads.submit(self.get, path, requests[i]) for i in waiting}
             failures = []
             for index, response in sent.items():
                 try:
@@ -96,9 +97,6 @@ class AppView:
         except ServiceError as error:
             outcomes = dict.fromkeys(range(len(requests)), error) | outcomes
         return [outcomes[index] for index in range(len(requests))]
-
-    def _get(self, method: str, params: Params) -> httpx.Response:
-        return self._client.get(f"/xrpc/{method}", params=params)
 
     def _read(self, response: httpx.Response, key: str) -> Reply:
         self.bytes_read += len(response.content)

@@ -1,5 +1,3 @@
-from contextlib import closing
-
 import pytest
 
 from bskywordle.collectors.nyt import Nyt
@@ -14,7 +12,7 @@ pytest_plugins = ["tests.scripted.fixtures"]
 
 
 def word(puzzle):
-    with closing(Nyt(Patience(tries=2))) as endpoint:
+    with Nyt(Patience(tries=2)) as endpoint:
         return endpoint.word(puzzle)
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from bskywordle.collectors.retry import TransientError
-from bskywordle.collectors.transport import http_client
+from bskywordle.collectors.transport import Http
 from bskywordle.errors import InputError
 from tests.scripted.web import HANDLE, PASSWORD, Reply
 
@@ -16,7 +16,7 @@ pytest_plugins = ["tests.scripted.fixtures"]
 
 def get(server, *replies, seconds=60):
     server.script["word"] += replies
-    with http_client(server.url, seconds) as client:
+    with Http(server.url, seconds) as client:
         return client.get("/").content
 
 
@@ -44,7 +44,7 @@ def test_a_chosen_address_is_redirected_within_its_host_only(nyt):
 
 def test_a_host_that_httpx_refuses_is_bad_input():
     with pytest.raises(InputError, match="not a host name"):
-        http_client("http://127.0.0.256", 1)
+        Http("http://127.0.0.256", 1)
 
 
 @pytest.fixture(params=["collect --source search", "collect --source jetstream", "answers sync 5"])

@@ -1,7 +1,8 @@
 """`bskywordle collect`."""
 
 import signal
-from typing import Annotated, NoReturn
+import sys
+from typing import Annotated
 
 import typer
 
@@ -72,27 +73,20 @@ def _collect(
         print(f"The store has {shares} of puzzle {puzzles[0]}, {report['new']:,} new.")
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM. For a service manager it is the ordinary way to end, and no failure."""
-
-
-def _terminate(number: int, frame: object) -> NoReturn:
-    raise _Terminated
-
-
 def _follow(budget: Budget, as_json: bool) -> None:
     from bskywordle.jobs.collect.jetstream import JetstreamReader
     from bskywordle.jobs.collect.reader import Stop, Tally
     from bskywordle.store import open_store
 
     tally, code = Tally(Source.JETSTREAM), ExitCode.OK
-    before = signal.signal(signal.SIGTERM, _terminate)
+    # For a service manager SIGTERM is the ordinary way to end, and no failure.
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         with open_store() as store:
             JetstreamReader(store, budget).follow(tally)
-    except KeyboardInterrupt as interrupt:
+    except (KeyboardInterrupt, SystemExit) as stop:
         tally.stopped = Stop.SIGNAL
-        code = ExitCode.OK if isinstance(interrupt, _Terminated) else ExitCode.INTERRUPTED
+        code = ExitCode.OK if isinstance(stop, SystemExit) else ExitCode.INTERRUPTED
     finally:
         signal.signal(signal.SIGTERM, before)
     if as_json:

@@ -12,7 +12,7 @@ from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import live_window
 from bskywordle.jobs.collect.reader import Tally
 from bskywordle.store import Store, transaction
-from bskywordle.store.feeds import Regular, Stretch, mark_gone, mark_private, save_stretches
+from bskywordle.store.feeds import Regular, Stretch, mark_private, save_feed
 
 _DAY = 86_400
 _POSTS_PER_DAY, _MIN_PAGE_SIZE = 8, 5
@@ -85,7 +85,7 @@ class Round:
 
     def __init__(self, store: Store, appview: AppView, tally: Tally) -> None:
         self._store, self._appview, self._tally = store, appview, tally
-        self._gone: dict[str, RefusedError] = {}
+        self._gone: list[tuple[Regular, RefusedError]] = []
         self._failed: list[ServiceError] = []
         self._failures_in_a_row = self._empty_feeds = 0
         self._any_served = self._any_posts = False
@@ -115,8 +115,8 @@ class Round:
     def finish(self, regulars: int) -> None:
         """Drop the accounts that are gone, and raise if too many of the `regulars` failed."""
         self._doubt_refusals(_SUSPECT_REFUSALS)
-        for account in self._gone:
-            mark_gone(self._store, account)
+        for regular, _ in self._gone:
+            save_feed(self._store, regular, gone=True)
         if len(self._failed) > _MAX_PART_FAILED * regulars:
             raise self._failed[-1]
 
@@ -136,13 +136,13 @@ class Round:
             return False
         visit.take(page)
         self._tally.keep(self._store, page.posts)
-        save_stretches(self._store, visit.regular)
+        save_feed(self._store, visit.regular)
         return True
 
     def _take_failure(self, visit: Visit, request: PageRequest, error: ServiceError) -> bool:
         if isinstance(error, RefusedError) and error.status == 400:
             if not request.cursor:
-                self._gone[visit.regular.account] = error
+                self._gone.append((visit.regular, error))
                 return False
             if not visit.restarted:  # The server may no longer know a cursor of an earlier run.
                 visit.restart()
@@ -154,4 +154,4 @@ class Round:
     def _doubt_refusals(self, count: int) -> None:
         """If every feed is refused, it is the request that is wrong, and nobody has gone."""
         if len(self._gone) >= count and not self._any_served:
-            raise next(iter(self._gone.values()))
+            raise self._gone[0][1]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from itertools import takewhile
@@ -167,7 +166,7 @@ class RegularsReader(Reader):
             rate_limit_seconds=min(PATIENT.rate_limit_seconds, seconds),
             total_seconds=min(_SECONDS_TO_GIVE_UP, seconds),
         )
-        return self.enter_context(closing(AppView(patience)))
+        return self.enter_context(AppView(patience))
 
 
 class _Meeting(Judge):
