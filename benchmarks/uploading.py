@@ -31,6 +31,7 @@ def main() -> None:
     crowds = upload_crowds(chat.encode())
     load_decoder(Decoding())
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder)) as store:
+        crowds = crowds.placed(store)
 
         def cost(day: int) -> tuple[int, float]:
             start = time.process_time()

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.solve_cards import game_tiles
 from bskywordle.dashboard.tiles import colour_names, draw_table, plain_word, tile_style, word_list
-from bskywordle.game.shares import REJECTION_MEANINGS, Share, is_anonymous
+from bskywordle.game.shares import REJECTION_MEANINGS, Share, shown_name
 from bskywordle.glossary import FEATURES
 from bskywordle.jobs.solve.explanation import Explanation, SeenPattern
 from bskywordle.phrases import counted
@@ -33,7 +33,7 @@ def games_card(
     names: Sequence[str | None] = (),
 ) -> ui.Child:
     """The grids, with likely words unless those are hidden or probably no word fits."""
-    names = names or [None if is_anonymous(share.player) else share.player for share in shares]
+    names = names or [shown_name(share.player, explanation.summary.group) for share in shares]
     named = [(share, name and html.B(name)) for share, name in zip(shares, names, strict=True)]
     answer = explanation.played_for
     if not shares:

@@ -163,14 +163,13 @@ def graph(figure: Any, name: str, summary: str) -> Component:
     return html.Div(plot, className="graph", role="figure", **attributes(aria_label=summary))
 
 
-def text_box(name: str, label: str, value: str = "", **more: Any) -> Component:
-    box = dcc.Input(id=name, value=value, placeholder=label, spellCheck=False, **more)
-    return html.Label([html.Span(label, className="unseen"), box], className="text-box")
-
-
 def address_box(parameter: str, label: str, value: str = "") -> Component:
-    """A box whose text assets/shell.js puts in the address on Enter."""
-    return text_box(f"address-{parameter}", label, value)
+    """A box whose text assets/shell.js puts in the address on Enter.
+
+    It is no `dcc.Input`, which sets its own text and caret, and so loses keys that come fast.
+    """
+    line = attributes(rows=1, wrap="off", spellCheck="false", placeholder=label, aria_label=label)
+    return html.Textarea(value, id=f"address-{parameter}", key=value, className="text-box", **line)
 
 
 def in_browser(app: Dash, script: str, function: str, *wiring: object, **options: bool) -> None:

@@ -4,8 +4,9 @@ import random
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from bskywordle.errors import InputError, StorageError
@@ -13,14 +14,16 @@ from bskywordle.folders import cache_folder
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.offensive import is_offensive
+from bskywordle.game.shares import ShareRecord
 from bskywordle.game.words import original_answers, word_index
-from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, solve_day
+from bskywordle.jobs.estimates import keep_rough_estimates
+from bskywordle.jobs.solve.crowd import Day, Decoding, Outcome, load_decoder, solve_day
 from bskywordle.models.registry import current_model
 from bskywordle.models.simulation import simulate_crowd
 from bskywordle.models.storage.metadata import SHIPPED, SHIPPED_FOLDER, read_card
 from bskywordle.phrases import counted
 from bskywordle.progress import track, warn
-from bskywordle.store import Store, open_store, transaction
+from bskywordle.store import open_store, transaction
 from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares, load_crowd
 from bskywordle.store.solves import current_solves
@@ -30,7 +33,8 @@ from bskywordle.version import VERSION
 _PUZZLE = 1575  # Only a label: the answer is not that day's.
 _REGULARS, _EARLIER_DAYS = 5, 20
 _HISTORY_DAYS = 120
-_MIN_GRIDS, _MAX_GRIDS = 1, 400  # The smallest crowds are there to give misses to look at.
+_MAX_GRIDS = 400  # The smallest crowds have one grid, to give misses to look at.
+_THREADS = 2
 
 
 def solve_demo(size: int, seed: int, decoding: Decoding, answer: str | None = None) -> Outcome:
@@ -74,18 +78,25 @@ def _add_days(folder: Path, days: int) -> None:
         missing = [day for day in range(today - days + 1, today + 1) if day not in solved]
         checked = (solved | set(missing)) - {today}
         save_answers(store, [Answer(puzzle, _answer_of(puzzle)) for puzzle in checked], "demo")
-        for puzzle in (
-            track(missing, f"Simulating {counted(len(missing), 'day')}") if missing else ()
-        ):
-            _simulate_day(store, puzzle)
+        if not missing:
+            return
+        load_decoder(Decoding())
+        for puzzle in track(missing, f"Simulating {counted(len(missing), 'day')}"):
+            add_shares(store, _crowd_of(puzzle))
+    with ThreadPoolExecutor(_THREADS) as threads:
+        solving = threads.map(partial(_solve_stored, folder), missing)
+        list(track(solving, "Solving them", len(missing)))
 
 
-def _simulate_day(store: Store, puzzle: int) -> None:
-    size = round(_MIN_GRIDS * (_MAX_GRIDS / _MIN_GRIDS) ** random.Random(puzzle).random())
-    records = simulate_crowd(puzzle, _answer_of(puzzle), size, seed=0, regulars=_REGULARS)
-    add_shares(store, records)
-    shares = [record.share for record in records]
-    solve_day(store, Day(shares, simulated=True), Decoding(model=SHIPPED))
+def _crowd_of(puzzle: int) -> list[ShareRecord]:
+    size = round(_MAX_GRIDS ** random.Random(puzzle).random())
+    return simulate_crowd(puzzle, _answer_of(puzzle), size, seed=0, regulars=_REGULARS)
+
+
+def _solve_stored(folder: Path, puzzle: int) -> None:
+    with open_store(folder) as store:
+        day = Day(load_crowd(store, puzzle, True), simulated=True)
+        keep_rough_estimates(store, solve_day(store, day, Decoding(model=SHIPPED)).solve)
 
 
 def _answer_of(puzzle: int) -> str:

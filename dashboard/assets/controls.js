@@ -54,7 +54,7 @@
   function restoreFocus() {
     if (!focused || focused.control.isConnected || document.activeElement !== document.body) return;
     const area = [...document.querySelectorAll(AREAS)].find((one) => areaName(one) === focused.area);
-    const controls = [...(area?.querySelectorAll("a, button, input, select") ?? [])];
+    const controls = [...(area?.querySelectorAll("a, button, select, summary, textarea") ?? [])];
     const copy =
       controls.find((one) => one.outerHTML === focused.control.outerHTML) ??
       controls.find((one) => label(one) === label(focused.control));

@@ -60,10 +60,16 @@
     keepView(view) {
       if (view) keep({ view });
     },
-    replaceText(text) {
+    // The example goes in the box only if that loses nothing of the reader's.
+    showExample(text) {
       if (!text) return;
-      keep({ text: (box().value = text) });
-      sendPaste();
+      if (["", kept.example].includes(box().value.trim())) {
+        keep({ text: (box().value = text), example: text });
+        return sendPaste();
+      }
+      file = null;
+      send(new Blob([text]), "the example");
+      keep({ decoded: false });
     },
   };
 

@@ -17,7 +17,7 @@
     if (target.matches("select[data-sends]")) send(target.dataset.sends, JSON.parse(target.value));
   });
 
-  const ADDRESS_BOX = "input[id^=address-]";
+  const ADDRESS_BOX = "[id^=address-]";
 
   function putInAddress(box) {
     const parameters = new URLSearchParams(location.search);
@@ -26,8 +26,10 @@
     dash.set_props("url", { search: `?${parameters}` });
   }
 
-  document.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target.matches(ADDRESS_BOX)) putInAddress(target);
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches(ADDRESS_BOX)) return;
+    event.preventDefault();
+    putInAddress(event.target);
   });
 
   document.addEventListener("click", ({ target: { dataset } }) => {

@@ -20,7 +20,7 @@ from bskywordle.errors import BskywordleError, InputError
 from bskywordle.game.calendar import puzzle_date, todays_puzzle
 from bskywordle.game.shares import REJECTION_MEANINGS, Share, is_anonymous
 from bskywordle.jobs.solve.from_files import FileCrowds, default_puzzle, upload_crowds
-from bskywordle.jobs.solve.upload import UploadedDay, decode_upload, example_chat
+from bskywordle.jobs.solve.upload import UploadedDay, decode_upload, example_chat, one_crowd
 from bskywordle.phrases import counted
 from bskywordle.store import open_store
 
@@ -68,7 +68,7 @@ def register(app: Dash) -> None:
     example = "decode-example-text", "data"
     later = {"prevent_initial_call": True}
     ui.in_browser(app, "decode", "keepView", view, **later)
-    ui.in_browser(app, "decode", "replaceText", Input(*example), **later)
+    ui.in_browser(app, "decode", "showExample", Input(*example), **later)
     app.callback(Output(*example), Input("decode-example", "n_clicks"), prevent_initial_call=True)(
         example_chat
     )
@@ -89,9 +89,10 @@ def _decode(source: Message | None, choice: Message | None, _: object) -> Any:
         if not crowds.sizes:
             cause = ui.notice(crowds.report.why_no_shares())
             return [cause, _unused_card(crowds.unused(None), choice)]
-        if (puzzle := choice.get("puzzle", -1)) not in crowds.sizes:
-            puzzle = default_puzzle(crowds, todays_puzzle())
         with open_store(visit.home) as store:
+            crowds, chats = one_crowd(store, crowds, choice.get("chat"))
+            if (puzzle := choice.get("puzzle", -1)) not in crowds.sizes:
+                puzzle = default_puzzle(crowds, todays_puzzle())
             day = decode_upload(store, crowds, puzzle, visit.spoilers, not visit.demo)
     except BskywordleError as error:
         return ui.notice(str(error))
@@ -102,7 +103,8 @@ def _decode(source: Message | None, choice: Message | None, _: object) -> Any:
     shares, senders = [one.share for one in records], [one.sender for one in records]
     return [
         ui.note("From the file ", html.B(name)) if source.get("isFile") else None,
-        _day_picker(crowds, puzzle),
+        _picker("chats", [({"chat": chat}, chat) for chat in chats], choice),
+        _picker("days", _days(crowds, choice.get("chat")), choice),
         headline(
             summary,
             "The decoded word" if summary.simulated else caption,
@@ -134,19 +136,29 @@ def _read(name: str, size: int, encoded: str) -> FileCrowds:
     return upload_crowds(content, name)
 
 
-def _day_picker(crowds: FileCrowds, chosen: int) -> ui.Child:
-    if len(crowds.sizes) == 1:
-        return None
-    options = [
-        html.Option(
+def _days(crowds: FileCrowds, chat: str | None) -> list[tuple[Message, str]]:
+    return [
+        (
+            {"chat": chat, "puzzle": puzzle},
             f"{short_date(puzzle_date(puzzle))} · Wordle {puzzle} · {counted(size, 'grid')}",
-            value=json.dumps({"puzzle": puzzle}),
-            selected=puzzle == chosen,
         )
         for puzzle, size in sorted(crowds.sizes.items(), reverse=True)
     ]
+
+
+def _picker(plural: str, offered: Sequence[tuple[Message, str]], choice: Message) -> ui.Child:
+    """A menu of several choices, each a message for `decode-view` and its label."""
+    options = [
+        html.Option(
+            label,
+            value=json.dumps(message),
+            selected=all(choice.get(key) == value for key, value in message.items()),
+        )
+        for message, label in offered
+    ]
     menu = html.Select(options, **ui.attributes(data_sends="decode-view"))
-    return html.Label([f"Found {len(options):,} days. Showing", menu], className="actions")
+    label = html.Label([f"Found {len(options):,} {plural}. Showing", menu], className="actions")
+    return label if len(options) > 1 else None
 
 
 def _habits_notice(day: UploadedDay) -> ui.Child:

@@ -9,14 +9,14 @@ from bskywordle.dashboard.server import read_base_path, read_public_host
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.jobs.demo import demo_history
 from bskywordle.store import open_store, store_path
-from bskywordle.store.solves import record_solves
+from bskywordle.store.solves import current_solves
 from tests.dashboard.histories import add_four_days
 from tests.dashboard.serving import nginx, serving
 
 
 def demo_solves(days):
     with demo_history(days) as folder, open_store(folder) as store:
-        return folder, record_solves(store)
+        return folder, current_solves(store)
 
 
 @pytest.mark.slow
@@ -75,6 +75,7 @@ def test_it_works_behind_a_reverse_proxy(blank_page, store, home, tmp_path, upst
             page.keyboard.press("Enter")
             expect(page.locator(".dated b")).to_have_text(["1501"])
             page.locator(".dated").click()
+            page.locator(".race summary").click()
             expect(page.locator("#race .bartext").first).to_be_visible()
             page.reload()
             expect(page.locator("h1")).to_have_text("Wordle 1501")
@@ -115,7 +116,7 @@ def test_the_demo_is_labelled_and_leaves_the_users_store_alone(page, home, tmp_p
     with serving(home, tmp_path / "log", "--demo") as (_, address):
         page.goto(address)
         expect(page.locator(".banner[role=note]")).to_contain_text("Simulated history")
-        expect(page.locator(".headline .badge")).to_have_text(["Unchecked", "Simulated"])
+        expect(page.locator(".brief").first).to_contain_text("Unchecked")
         expect(page.locator(".record")).to_contain_text("The simulated record")
         page.close()
     assert not store_path(home).exists()

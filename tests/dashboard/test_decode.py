@@ -85,6 +85,16 @@ def test_the_picker_has_dates_and_opens_on_the_day_that_the_command_would():
     assert found("headline eyebrow")[0].startswith(f"Wordle {today}")
 
 
+def test_an_upload_of_several_chats_offers_each():
+    rows = [
+        {"group": group, "sender": f"{group} {at}", "text": record.share.to_text()}
+        for group, puzzle in (("Family", 1500), ("Work", 1501))
+        for at, record in enumerate(crowd(puzzle, "plumb", 3))
+    ]
+    assert decoded(json.dumps(rows))("Option") == ["Family", "Work"]
+    assert decoded(json.dumps(rows), chat="Work")("game B") == ["Work 0", "Work 1", "Work 2"]
+
+
 def test_a_crowd_that_no_word_fits_is_said_to_be_so():
     rows = ("22220", "02222", "22022", "20222", "22202", "11111", "21112", "12121")
     art = [Share(1500, (a, b, c, "22222")) for a in rows[5:] for b in rows[:5] for c in rows[4:7]]
@@ -290,11 +300,20 @@ def test_a_bad_record_is_reported_by_line_and_markup_stays_text(page):
     expect(page.locator("#decoded :is(img, strong, a)")).to_have_count(0)
 
 
-def test_the_example_replaces_the_text_and_says_that_it_is_simulated(page):
-    page.get_by_role("textbox").fill("old text")
+def test_the_example_says_that_it_is_simulated_and_spares_a_paste(page):
     page.get_by_text("Try an example").click()
-    expect(page.get_by_role("textbox")).to_have_value(
-        re.compile(r"^\[2025-10-11.*Simulated player 1")
-    )
+    expect(page.get_by_role("textbox")).to_have_value(re.compile("Simulated player 1"))
     expect(page.locator(".headline .badge")).to_have_text("Simulated")
     expect(page.locator(".game")).to_have_count(12)
+    paste(page, mine := pasted(1500, "plumb", 3))
+    expect(page.locator(".game")).to_have_count(3)
+    page.get_by_text("Try an example").click()
+    expect(page.locator(".game")).to_have_count(12)
+    expect(page.get_by_role("textbox")).to_have_value(mine)
+
+
+def test_a_long_wait_says_what_the_server_is_doing(page):
+    paste(page, chat(dict(enumerate(original_answers()[3::60], start=1460))))
+    expect(page.locator("#progress")).to_have_text(re.compile(r"earlier days… \d+%"))
+    expect(page.locator(".headline")).to_contain_text("Wordle 1498")
+    expect(page.locator("#progress")).to_be_empty()

@@ -39,7 +39,7 @@ def test_a_live_puzzles_words_wait_until_the_reader_asks(page, store, was_sent):
     words = {"glyph", "lymph", *(candidate["word"] for candidate in details.candidates[:3])}
     for path in ("/", "/?sort=answer&result=wrong", "/puzzle", f"/puzzle/{LIVE}?rival=3"):
         page.goto(path)
-        expect(page.get_by_text("Show the answer")).to_be_visible()
+        expect(page.get_by_text("Show the answer").first).to_be_visible()
     assert not any(map(was_sent, words))
     page.get_by_text("Show the answer").press("Enter")
     expect(page.locator(".headline .word")).to_have_text("nymph")
@@ -105,7 +105,7 @@ def test_the_switch_hides_the_archive_too(page, store, was_sent):
     page.get_by_role("switch", name="Hide answers").click()
     for path in ("/", "/puzzle/1501", "/puzzle/1500"):
         page.goto(path)
-        expect(page.locator(".headline")).to_contain_text("hidden until you ask")
+        expect(page.get_by_text("Show the answer").first).to_be_visible()
     assert not any(map(was_sent, ["quart", "vodka", "fjord"]))
     page.get_by_text("Show the answer").click()
     expect(page.locator(".headline .word")).to_have_text("plumb")

@@ -20,7 +20,7 @@ from bskywordle.display import Cell, Table, Tiles
 from bskywordle.game.shares import Share
 from bskywordle.jobs.solve.crowd import Outcome
 from bskywordle.jobs.solve.explanation import Explanation
-from bskywordle.jobs.solve.report import explain_outcome, explanation_report, outcome_report
+from bskywordle.jobs.solve.printed import explain_outcome, explanation_report, outcome_report
 from bskywordle.jobs.spoilers import SolveSummary
 from bskywordle.models.findings import answer_tiles, is_unsure
 from bskywordle.phrases import counted, percent, puzzle_list

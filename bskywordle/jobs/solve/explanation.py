@@ -12,7 +12,7 @@ from typing import Any
 from bskywordle.display import Column, Meter, Notice, Table, Tiles
 from bskywordle.features.classic import CLASSIC_FEATURES, impossible_patterns
 from bskywordle.features.crowd import gather
-from bskywordle.game.shares import Share, is_anonymous
+from bskywordle.game.shares import Share, shown_name
 from bskywordle.game.words import allowed_words, word_index
 from bskywordle.jobs.spoilers import SolveSummary, Spoilers, keep_back, neighbours_word
 from bskywordle.models import explaining
@@ -126,13 +126,15 @@ class Explanation:
         )
 
     def known_openers(self, count: int) -> list[KnownOpener]:
+        """A collected account has no name to show, so its `player` is empty."""
         inputs, answer = self.inputs, self.summary.answer
         if not (answer and self.rival and inputs.habits):
             return []
         found = explaining.known_openers(
             inputs.shares, inputs.habits, answer, self.rival, inputs.model
         )
-        return found[:count]
+        group = self.summary.group
+        return [replace(one, player=shown_name(one.player, group) or "") for one in found[:count]]
 
     def reasons(self, count: int) -> list[Table]:
         """Why the answer beat its rival, in tables of up to `count` rows.
@@ -303,7 +305,7 @@ def _openers_table(found: Sequence[KnownOpener], rival: str) -> Table:
     columns = [Column("Player"), Column("First row"), Column("Usual opener"), Column("Rules out")]
     rows = [
         (
-            "A regular" if is_anonymous(one.player) else one.player,
+            one.player or "A regular",
             Tiles(one.pattern),
             f"{one.opener.upper()} {percent(one.probability)}",
             counted(len(allowed_words()) - one.words_left, "word")

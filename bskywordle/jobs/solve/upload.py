@@ -9,6 +9,7 @@ from bskywordle.game.calendar import puzzle_date
 from bskywordle.game.offensive import is_offensive
 from bskywordle.game.shares import Rejection, ShareRecord
 from bskywordle.game.words import original_answers
+from bskywordle.jobs.chats.sorter import SeveralChatsError
 from bskywordle.jobs.solve.crowd import Decoding, decode_day, summarise
 from bskywordle.jobs.solve.explanation import DecodeInputs, Explanation, explain
 from bskywordle.jobs.solve.from_files import FileCrowds
@@ -40,18 +41,26 @@ def example_chat(seed: int) -> str:
     )
 
 
+def one_crowd(store: Store, crowds: FileCrowds, chat: str | None) -> tuple[FileCrowds, list[str]]:
+    """The crowd to decode. Of several chats it is `chat` or the first, and their names follow."""
+    try:
+        return crowds.placed(store), []
+    except SeveralChatsError as several:
+        names = several.names
+        return crowds.placed(store, chat if chat in names else names[0]), names
+
+
 def decode_upload(
     store: Store, crowds: FileCrowds, puzzle: int, spoilers: Spoilers, real_answers: bool = True
 ) -> UploadedDay:
-    """Without `real_answers`, the store's are made up, and are not used."""
-    crowds = crowds.placed(store)
+    """`crowds` come from `one_crowd`. Without `real_answers`, the store's are not used."""
     day, records = crowds.day(puzzle), crowds.crowd(puzzle).records
     if all((record.sender or "").startswith(_EXAMPLE_SENDER) for record in records):
         day, real_answers = replace(day, simulated=True), False
     decoded = decode_day(store, day, Decoding(), None if real_answers else {})
     solve, details = summarise(decoded.result, day.rejected, day.simulated)
     inputs = DecodeInputs(day.shares, decoded.model, decoded.past_answers, decoded.habits)
-    explanation = explain(solve, details, inputs, spoilers)
+    explanation = explain(replace(solve, group=day.group), details, inputs, spoilers)
     unused = _unused(crowds, puzzle, records[0].simulated)
     return UploadedDay(explanation, records, unused, len(decoded.inferred_answers))
 
