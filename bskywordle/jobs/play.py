@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bskywordle.arrays import Floats
-from bskywordle.errors import NoDataError
 from bskywordle.game.answers import words_of
 from bskywordle.game.patterns import WORD_LENGTH
 from bskywordle.jobs.spoilers import Spoilers
@@ -55,17 +54,14 @@ def prior_with_history(store: Store, puzzle: int, spoilers: Spoilers) -> PuzzleP
 
 
 def stored_crowd_prior(store: Store, puzzle: int, spoilers: Spoilers) -> PuzzlePrior:
-    """The decoder's probabilities from a puzzle's public crowd, or failing that from a chat's."""
+    """The decoder's probabilities from a puzzle's public crowd, or else a chat's, if it has one."""
     from bskywordle.jobs.solve.crowd import Day
 
     crowds = [(group, *stored_crowd(store, puzzle, group)) for group in stored_groups(store)]
     days = [Day(shares, simulated=fake, group=group) for group, shares, fake in crowds if shares]
-    if days:
-        return _decoded(store, min(days, key=lambda day: day.simulated), spoilers)
-    raise NoDataError(
-        f"The store has no shares of puzzle {puzzle}. Collect some with "
-        f"`bskywordle solve {puzzle} --no-spoiler`."
-    )
+    if not days:
+        return prior_with_history(store, puzzle, spoilers)
+    return _decoded(store, min(days, key=lambda day: day.simulated), spoilers)
 
 
 def file_crowd_prior(
@@ -74,8 +70,8 @@ def file_crowd_prior(
     """The same from files, of which nothing is stored."""
     from bskywordle.jobs.solve.from_files import default_puzzle, read_crowds
 
-    crowds = read_crowds(paths, None if puzzle is None else range(puzzle, puzzle + 1))
-    day = crowds.placed(store).day(default_puzzle(crowds, today) if puzzle is None else puzzle)
+    crowds = read_crowds(paths, None if puzzle is None else range(puzzle, puzzle + 1)).placed(store)
+    day = crowds.day(default_puzzle(crowds, today) if puzzle is None else puzzle)
     return _decoded(store, day, spoilers)
 
 

@@ -107,18 +107,12 @@ def ignored_by(guess: str, facts: Iterable[Fact]) -> list[Fact]:
     ]
 
 
-def contradiction(facts: Sequence[Fact]) -> str | None:
-    """Two facts that contradict each other, as one clause."""
-    for first, second in combinations(dict.fromkeys(facts), 2):
-        if _contradict(first, second) or _contradict(second, first):
-            return f"{first.source} says that {first}, but {second.source} says that {second}"
-    return None
-
-
 def describe_clash(facts: Sequence[Fact]) -> str:
     """Why no word fits: two facts that contradict each other, or else a few that no word meets."""
-    if pair := contradiction(facts):
-        return f"Two clues clash: {pair}. Check their colours."
+    for one, other in combinations(dict.fromkeys(facts), 2):
+        if _contradict(one, other) or _contradict(other, one):
+            pair = f"{one.source} says that {one}, but {other.source} says that {other}"
+            return f"Two clues clash: {pair}. Check their colours."
     truth = {fact: fact.holds(word_letters()) for fact in facts}
     needed = list(truth)
     for fact in truth:

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,45 +23,33 @@ _ROUNDS = 2
 _LEADERS, _LEADER_ROUNDS = 200, 40  # The leaders differ by little, so they need more games.
 _BLOCKS = 64
 
-_FIGURES = np.dtype(
-    [
-        ("positional_score", np.int64),
-        ("coverage", np.int64),
-        ("median_left", np.float64),
-        ("expected_left", np.float64),
-        ("worst_case", np.int64),
-        ("entropy", np.float64),
-        ("eliminated", np.float64),
-        ("games", np.int64),
-        ("win_rate", np.float64),
-        ("mean_guesses", np.float64),
-    ]
-)
-
 
 def opener_measures(answers: Indices) -> NDArray[np.void]:
-    """A record for each allowed word."""
+    """A record for each allowed word, with the fields of `Opener` that depend on the answers."""
     key = fingerprint(_METHOD_VERSION, word_letters(), answers)
     return cached_table("opener_measures", key, lambda: _build(answers))
 
 
 def _build(answers: Indices) -> NDArray[np.void]:
     codes, total = columns_of(feedback_table(), answers), len(answers)
-    figures = np.zeros(len(codes), dtype=_FIGURES)
-    sizes = group_sizes(codes)
-    fractions = sizes / total
-    figures["positional_score"] = positional_scores(word_letters(), word_letters()[answers])
-    figures["coverage"] = total - sizes[:, CODES["0" * WORD_LENGTH]]
-    figures["median_left"] = _median_left(sizes, total)
-    figures["expected_left"] = (sizes * fractions).sum(axis=1)
-    figures["worst_case"] = sizes.max(axis=1)
-    figures["entropy"] = (fractions * np.log2(total / np.maximum(sizes, 1))).sum(axis=1)
-    figures["eliminated"] = 1 - figures["expected_left"] / total
-    lengths = _game_lengths(codes, codes[answers])
-    figures["games"] = lengths.sum(axis=1)
-    figures["win_rate"] = 1 - lengths[:, -1] / figures["games"]
-    figures["mean_guesses"] = _mean_guesses(lengths)
-    return figures
+    sizes, lengths = group_sizes(codes), _game_lengths(codes, codes[answers])
+    fractions, games = sizes / total, lengths.sum(axis=1)
+    expected_left = (sizes * fractions).sum(axis=1)
+    figures: dict[str, NDArray[Any]] = {
+        "positional_score": positional_scores(word_letters(), word_letters()[answers]),
+        "coverage": total - sizes[:, CODES["0" * WORD_LENGTH]],
+        "median_left": _median_left(sizes, total),
+        "expected_left": expected_left,
+        "worst_case": sizes.max(axis=1),
+        "entropy": (fractions * np.log2(total / np.maximum(sizes, 1))).sum(axis=1),
+        "eliminated": 1 - expected_left / total,
+        "games": games,
+        "win_rate": 1 - lengths[:, -1] / games,
+        "mean_guesses": _mean_guesses(lengths),
+    }
+    return np.rec.fromarrays(
+        list(figures.values()), [(name, one.dtype) for name, one in figures.items()]
+    )
 
 
 def _median_left(sizes: NDArray[np.int32], total: int) -> Floats:

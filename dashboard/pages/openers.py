@@ -32,7 +32,7 @@ def render(visit: Visit) -> ui.Child:
     if len(words) > _MAX_COMPARED:
         refusal = ui.notice(f"This page compares {_MAX_COMPARED} words, so these are the first.")
     profiles = [play.profile_opener(word) for word in words[:_MAX_COMPARED] or [_DEFAULT_WORD]]
-    first, openers = profiles[0], play.rank_openers(answers_only=True)
+    first = profiles[0]
     lead = f"First guesses, tried against the {first.answers:,} original answers."
     box = ui.address_box("word", "A word, or several", typed)
     button = html.Button("Show", className="button primary", **ui.attributes(data_address="word"))
@@ -41,9 +41,7 @@ def render(visit: Visit) -> ui.Child:
         refusal,
         _comparison(profiles) if len(profiles) > 1 else None,
         ui.columns(_profile(first), _ranking(visit, first.opener.word)),
-        _letters(),
-        ui.columns(*_histograms(first, openers)),
-        ui.columns(*_simulations(first.opener, openers), kind="thirds"),
+        *_studies(first),
     ]
 
 
@@ -102,53 +100,48 @@ def _ranking(visit: Visit, chosen: str) -> Component:
     )
 
 
-def _study(title: str, lead: str, name: str, figure: Any) -> Component:
-    return ui.card(title, ui.graph(figure, f"openers-{name}", title), lead=lead)
+def _studies(profile: play.OpenerProfile) -> list[Component]:
+    chosen, openers = profile.opener, play.rank_openers(answers_only=True)
+    letters = _study(
+        "letters",
+        "Letters by position",
+        "How many answers have each letter at each place.",
+        figures.letters_figure(play.letter_positions()),
+    )
+    scores = _study(
+        "scores",
+        "Positional scores",
+        "Each answer as an opener, scored by the sum of its five counts above.",
+        figures.scores_figure(openers, chosen),
+    )
+    left = _study(
+        "left",
+        f"Words left after {chosen.word.upper()}",
+        "For each answer, how many answers still fit the colours.",
+        figures.words_left_figure(profile.histogram, chosen),
+    )
+    guesses = _study(
+        "guesses",
+        "Elimination and game length",
+        "Simulated: each answer as the opener, then random words that fit.",
+        figures.elimination_figure(openers, chosen, "mean_guesses"),
+    )
+    wins = _study(
+        "wins",
+        "Elimination and winning",
+        "The same simulated games, and the share of them won within six guesses.",
+        figures.elimination_figure(openers, chosen, "win_rate"),
+    )
+    mixes = _study(
+        "mixes",
+        "Vowels, and S, T and R",
+        "Mean guesses in those games, by the opener's letters. Greener is shorter.",
+        figures.mixes_figure(play.letter_mixes(answers_only=True)),
+    )
+    return [letters, ui.columns(scores, left), ui.columns(guesses, wins, mixes, kind="thirds")]
 
 
-def _letters() -> Component:
-    title = "Letters by position"
-    heat = ui.graph(figures.letters_figure(play.letter_positions()), "openers-letters", title)
-    lead = "How many answers have each letter at each place."
-    return ui.card(title, html.Div(heat, className="scrolls"), lead=lead, name="letters")
-
-
-def _histograms(profile: play.OpenerProfile, openers: Sequence[play.Opener]) -> list[Component]:
-    return [
-        _study(
-            "Positional scores",
-            "Each answer as an opener, scored by the sum of its five counts above.",
-            "scores",
-            figures.scores_figure(openers, profile.opener),
-        ),
-        _study(
-            f"Words left after {profile.opener.word.upper()}",
-            "For each answer, how many answers still fit the colours.",
-            "left",
-            figures.words_left_figure(profile.histogram, profile.opener),
-        ),
-    ]
-
-
-def _simulations(chosen: play.Opener, openers: Sequence[play.Opener]) -> list[Component]:
-    lead = "Simulated: each answer as the opener, then random words that fit."
-    return [
-        _study(
-            "Elimination and game length",
-            lead,
-            "guesses",
-            figures.elimination_figure(openers, chosen, "mean_guesses"),
-        ),
-        _study(
-            "Elimination and winning",
-            "The same simulated games, and the share of them won within six guesses.",
-            "wins",
-            figures.elimination_figure(openers, chosen, "win_rate"),
-        ),
-        _study(
-            "Vowels, and S, T and R",
-            "Mean guesses in those games, by the opener's letters. Greener is shorter.",
-            "mixes",
-            figures.mixes_figure(play.letter_mixes(answers_only=True)),
-        ),
-    ]
+def _study(name: str, title: str, lead: str, figure: Any) -> Component:
+    return ui.card(
+        title, ui.graph(figure, f"openers-{name}", title), lead=lead, name=f"study-{name}"
+    )

@@ -1,7 +1,6 @@
 """Play: a board to colour, advice, hints and a review. The board stays in the browser's tab."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +12,7 @@ from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.pages import play_results as results
 from bskywordle.dashboard.pages.play_results import edit_button
 from bskywordle.dashboard.visit import Visit, current_visit
-from bskywordle.errors import BskywordleError, InputError, NoDataError
+from bskywordle.errors import BskywordleError, InputError
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.patterns import MAX_GUESSES, WORD_LENGTH
 from bskywordle.game.spellings import parse_puzzles
@@ -160,11 +159,9 @@ def _spoilers() -> Spoilers:
 
 
 def _prior(board: Board, with_crowd: bool = False) -> jobs.PuzzlePrior:
+    find = jobs.stored_crowd_prior if with_crowd else jobs.prior_with_history
     with open_store(current_visit().home) as store:
-        with suppress(NoDataError):
-            if with_crowd:
-                return jobs.stored_crowd_prior(store, _puzzle(board), _spoilers())
-        return jobs.prior_with_history(store, _puzzle(board), _spoilers())
+        return find(store, _puzzle(board), _spoilers())
 
 
 def _check(board: Board, _: object) -> Any:

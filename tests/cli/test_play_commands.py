@@ -86,6 +86,10 @@ def test_hints_never_show_the_word(crowd_file, options, run):
     assert "plumb" not in (done.stdout + done.stderr).lower()
 
 
+def test_a_crowd_that_is_not_stored_says_how_to_get_it(run):
+    assert "solve 1500 --no-spoiler" in run("assist --crowd 1500", code=3).stderr
+
+
 def test_hint_json_holds_only_the_levels_asked_for(crowd_file, report):
     hints = report("assist --hint --from", crowd_file)
     assert set(hints) == {"puzzle", "crowd", "words_left", "levels", "hints", "stop"}

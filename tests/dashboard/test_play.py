@@ -41,7 +41,7 @@ def test_no_offensive_word_is_shown():
 
 def test_an_offensive_word_that_fits_is_counted_as_not_shown():
     left = advised("train=21000")["left"]
-    assert "Not shown: 1 offensive word." in left
+    assert "Not shown: 2 offensive words." in left
     assert "more" not in left
 
 

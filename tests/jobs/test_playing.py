@@ -1,6 +1,5 @@
 import pytest
 
-from bskywordle.errors import NoDataError
 from bskywordle.game.answers import Answer
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.rules import feedback
@@ -39,8 +38,7 @@ def test_only_earlier_answers_lower_a_words_prior(store):
 
 
 def test_a_stored_crowd_becomes_the_prior_and_keeps_its_label(store, shares):
-    with pytest.raises(NoDataError, match="--no-spoiler"):
-        stored_crowd_prior(store, PUZZLE, Spoilers())
+    assert stored_crowd_prior(store, PUZZLE, Spoilers()).crowd is None
     add_shares(store, (ShareRecord(str(n), s, simulated=True) for n, s in enumerate(shares)))
     prior = stored_crowd_prior(store, PUZZLE, Spoilers())
     assert (prior.crowd.grids_used, prior.crowd.simulated) == (60, True)

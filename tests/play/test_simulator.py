@@ -42,7 +42,7 @@ def assert_never_peeks(result):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("hard_mode", "most"), [(False, 3.43), (True, 3.55)])
+@pytest.mark.parametrize(("hard_mode", "most"), [(False, 3.4212), (True, 3.5119)])
 def test_best_play_wins_every_game_near_the_proven_optimum(hard_mode, most):
     result = simulate("best", opener="salet", hard_mode=hard_mode)
     assert tuple(game.answer for game in result.played) == original_answers()

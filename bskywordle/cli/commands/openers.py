@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bskywordle import play
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.cli.play_options import WordsOption, listed_words
 from bskywordle.play.terms import Measure
@@ -54,7 +55,6 @@ def openers(
     as_json: JsonFlag = False,
 ) -> None:
     """Rank the first guesses, profile one, or compare several."""
-    from bskywordle import play
     from bskywordle.cli.views import openers as view
     from bskywordle.play.clues import read_words
 

@@ -1,20 +1,16 @@
 """`bskywordle review`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bskywordle import play
 from bskywordle.cli.job_options import Zone
 from bskywordle.cli.output import JsonFlag, console, pattern_tiles, print_json, table, word_tiles
 from bskywordle.cli.play_options import AllWordsFlag, HardFlag, one_puzzle
 from bskywordle.errors import InputError
 from bskywordle.phrases import percent
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from bskywordle.play import Review
 
 EXAMPLES = """Examples:
 
@@ -72,7 +68,7 @@ def review(
         _show(result)
 
 
-def _show(game: "Review") -> None:
+def _show(game: "play.Review") -> None:
     screen = console()
     screen.print(
         f"Wordle {game.puzzle}: {game.outcome}. "
@@ -82,7 +78,18 @@ def _show(game: "Review") -> None:
     if game.answer_assumed:
         screen.print("The last guess is assumed to be the answer. If it was not, give --answer.")
     screen.print()
-    screen.print(_turns(game))
+    turns = table("Guess", "", "Best guess", "Left", "Likely", "Skill", "Luck", left=3)
+    for turn in game.turns:
+        turns.add_row(
+            word_tiles(turn.guess, turn.pattern),
+            pattern_tiles(turn.pattern),
+            turn.best_guess.upper(),
+            f"{turn.words_left:,}",
+            f"{turn.likely_left:,}",
+            f"{turn.skill * 100:.0f}",
+            "-" if turn.luck is None else f"{turn.luck * 100:.0f}",
+        )
+    screen.print(turns)
     ignored = [(turn.guess, turn.ignored_clues) for turn in game.turns if turn.ignored_clues]
     screen.print("\nClues ignored:" if ignored else "\nNo clue was ignored.")
     for guess, clues in ignored:
@@ -93,21 +100,6 @@ def _show(game: "Review") -> None:
         f"bits. For its readers, {game.answer.upper()} goes from {_odds(told.probability_before)} "
         f"to {_odds(told.probability_after)}."
     )
-
-
-def _turns(game: "Review") -> "Table":
-    result = table("Guess", "", "Best guess", "Left", "Likely", "Skill", "Luck", left=3)
-    for turn in game.turns:
-        result.add_row(
-            word_tiles(turn.guess, turn.pattern),
-            pattern_tiles(turn.pattern),
-            turn.best_guess.upper(),
-            f"{turn.words_left:,}",
-            f"{turn.likely_left:,}",
-            f"{turn.skill * 100:.0f}",
-            "-" if turn.luck is None else f"{turn.luck * 100:.0f}",
-        )
-    return result
 
 
 def _odds(probability: float) -> str:

@@ -1,17 +1,15 @@
 """`bskywordle simulate`."""
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bskywordle import play
 from bskywordle.cli.output import JsonFlag, console, print_json
 from bskywordle.cli.play_options import HardFlag, WeightOption, WordsOption, listed_words
 from bskywordle.phrases import counted
 from bskywordle.play.terms import Strategy
-
-if TYPE_CHECKING:
-    from bskywordle.play import Simulation
 
 EXAMPLES = """Examples:
 
@@ -52,7 +50,6 @@ def simulate(
     as_json: JsonFlag = False,
 ) -> None:
     """Play every answer with one strategy, and count the guesses."""
-    from bskywordle import play
 
     if weight is not None and strategy not in (None, "blend"):
         raise typer.BadParameter("--weight goes with --strategy blend.")
@@ -73,7 +70,7 @@ def simulate(
         _show(result)
 
 
-def _show(result: "Simulation") -> None:
+def _show(result: "play.Simulation") -> None:
     from bskywordle.cli.views.charts import bar_table
 
     screen = console()
