@@ -112,14 +112,19 @@ def _hashed(name: str) -> str:
 
 
 def load_messages(
-    store: Store, puzzles: Collection[int], chats: Iterable[str | None]
+    store: Store, puzzles: Collection[int] | None, chats: Iterable[str | None]
 ) -> dict[str, list[ChatMessage]]:
-    """Each chat's messages of those puzzles. Of very many, it gives the latest."""
+    """Each chat's messages of those puzzles, or of all. Of very many, it gives the latest."""
     rows = store.execute(
         "SELECT group_name, puzzle, grid, strftime('%s', posted_at) / 60, sender, id FROM shares"
-        f" WHERE group_name NOT NULL AND group_name {_AMONG} AND puzzle {_AMONG}"
+        f" WHERE group_name NOT NULL AND group_name {_AMONG} AND (? OR puzzle {_AMONG})"
         " ORDER BY puzzle DESC LIMIT ?",
-        (json.dumps(list(chats)), json.dumps(list(puzzles)), _MAX_MESSAGES_COMPARED),
+        (
+            json.dumps(list(chats)),
+            puzzles is None,
+            json.dumps(list(puzzles or ())),
+            _MAX_MESSAGES_COMPARED,
+        ),
     )
     messages: dict[str, list[ChatMessage]] = {}
     for chat, *message in rows:

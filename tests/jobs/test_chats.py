@@ -422,17 +422,19 @@ class TestOldStores:
             return games(store)
 
     @pytest.mark.parametrize("group", [None, "family"])
-    def test_a_player_who_was_stored_twice(self, group):
+    @pytest.mark.parametrize("start", [1489, 1499])
+    def test_a_player_who_was_stored_twice(self, group, start):
         self.released(whatsapp(Ada="+44 7700 900123", Ben="BEN"), group)
         self.released(whatsapp(puzzles=OVERLAPPING), group)
         assert sum(self.after().values()) == 66
-        assert self.after(whatsapp(puzzles=range(1489, 1500))) == each(20, group=group or "chat")
+        assert self.after(whatsapp(puzzles=range(start, 1500))) == each(20, group=group or "chat")
 
     @pytest.mark.parametrize("other", [None, "Family", "home"])
-    def test_a_chat_that_was_stored_twice(self, other):
+    @pytest.mark.parametrize("puzzles", [SUMMER, AUGUST])
+    def test_a_chat_that_was_stored_twice(self, other, puzzles):
         self.released(whatsapp(), "family")
         self.released(whatsapp(puzzles=OVERLAPPING), other)
-        assert self.after(whatsapp(puzzles=SUMMER), group="family") == each(20, group="family")
+        assert self.after(whatsapp(puzzles=puzzles), group="family") == each(20, group="family")
 
     @pytest.mark.parametrize("later", [JULY, AUGUST, JULY[:1]])
     def test_two_chats_that_were_pooled(self, later):

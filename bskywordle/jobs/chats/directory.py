@@ -1,6 +1,6 @@
 """Finding an export's chat among the stored ones, or making it a new one."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bskywordle.collectors.files.senders import name_key
@@ -77,6 +77,9 @@ def find_chat(
             finding.doubles.append(other)
         elif named and alike[other] > max(alike[chat], Likeness.TITLE):
             finding.sources.append(other)
+    unsettled = (c for c in others if c not in (chat, *finding.doubles, *apart))
+    finding.doubles += _earlier_doubles(store, chat, unsettled) if found else ()
+    finding.sources = [source for source in finding.sources if source not in finding.doubles]
     if not name:
         finding.notes = _assumptions(shown, chat, alike, people)
     if found and overlaps[chat].shared:
@@ -86,6 +89,23 @@ def find_chat(
         source.marks -= of_kind(marks, ID) if separate else marks
         chat.members += [replace(m, marks=set(m.marks)) for m in source.members if m.forgotten]
     return finding
+
+
+def _earlier_doubles(
+    store: Store, chat: StoredChat, others: Iterable[StoredChat]
+) -> list[StoredChat]:
+    """The chats with no id or title whose stored messages are this one's, in any period."""
+    people, doubles = [member.marks for member in chat.members], []
+    for other in (other for other in others if not other.marks):
+        common, _, theirs = members_in_common(people, other)
+        if 2 * common > theirs:
+            stored = load_messages(store, None, (chat.name, other.name))
+            ours, own = (stored.get(each.name or "", []) for each in (chat, other))
+            days = {message.puzzle for message in ours}
+            overlap = compare(ours, [message for message in own if message.puzzle in days], other)
+            if likeness(set(), people, other, overlap, is_renaming=False) is Likeness.MESSAGES:
+                doubles.append(other)
+    return doubles
 
 
 def _new_chat(chats: Sequence[StoredChat], name: str | None, shown: Chat | None) -> StoredChat:

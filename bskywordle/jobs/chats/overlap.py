@@ -1,6 +1,6 @@
 """Whether an export is of a stored chat, from their marks, messages and members."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import IntEnum
@@ -81,6 +81,20 @@ def find_twins(exported: Sequence[ChatMessage], stored: Sequence[ChatMessage]) -
         for theirs in by_game.get((ours.puzzle, ours.grid), [])[:_MAX_TWINS]
         if (lag := _lag(ours, theirs)) is None or (lag + 1) % ZONE_STEP <= 2
     ]
+
+
+def twin_senders(stored: Sequence[ChatMessage]) -> dict[str | None, list[str]]:
+    """For each sender, the others who have the same messages on the days that both have."""
+    days = defaultdict(set)
+    for message in stored:
+        days[message.sender].add(message.puzzle)
+    timed = list(filter(is_timed, stored))
+    pairs = Counter((ours.sender, theirs.sender) for ours, theirs in find_twins(timed, timed))
+    twins = defaultdict(list)
+    for (one, other), shared in pairs.items():
+        if one != other and other and shared > 1 and shared == len(days[one] & days[other]):
+            twins[one].append(other)
+    return twins
 
 
 def _lag(ours: ChatMessage, theirs: ChatMessage) -> int | None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from bskywordle.collectors.files.senders import name_key
 from bskywordle.game.shares import ShareRecord
 from bskywordle.jobs.chats import changes
-from bskywordle.jobs.chats.marks import NAME, OWNER, game_mark, name_mark
+from bskywordle.jobs.chats.marks import ID, NAME, OWNER, conflict, game_mark, name_mark
 from bskywordle.jobs.chats.members import Matching, Sender, messages_in, senders_in
-from bskywordle.jobs.chats.overlap import find_twins
+from bskywordle.jobs.chats.overlap import find_twins, twin_senders
 from bskywordle.store import Store
-from bskywordle.store.chats import ChatMessage, Member, StoredChat, refile, save_chat
+from bskywordle.store.chats import ChatMessage, Member, StoredChat, load_messages, refile, save_chat
 
 _MAX_NAMES_LISTED = 5
 
@@ -32,10 +32,10 @@ def enrol(
         return Roll()
     matching = Matching(list(senders.values()), chat.members, stored)
     before = {member: member.name for member in chat.members}
-    roll = Roll(doubles=_spelled_twice(chat, matching) | matching.doubles)
+    roll = Roll(doubles=_stored_twice(store, chat, matching))
     for double, kept in roll.doubles.items():
         if double.name and kept.name:
-            roll.notes.append(f"{double.name} was {kept.name} stored twice. Now they are one.")
+            roll.notes.append(f"{double.name} and {kept.name} were one player, stored twice.")
         changes.join_members(store, chat, double, kept)
     found = matching.found
     new = {sender: Member() for sender in senders.values() if sender not in found}
@@ -55,15 +55,23 @@ def enrol(
     return roll
 
 
-def _spelled_twice(chat: StoredChat, matching: Matching) -> dict[Member, Member]:
-    """Format 2 took Mum and MUM for two players. A member whom a sender matched is the one kept."""
-    matched, doubles = set(matching.found.values()), {}
-    first: dict[str, Member] = {}
-    for member in sorted(chat.members, key=lambda member: member not in matched):
-        if member.name and member not in matching.doubles:
-            kept = first.setdefault(name_key(member.name), member)
-            if kept is not member and member not in matched:
-                doubles[member] = kept
+def _stored_twice(store: Store, chat: StoredChat, matching: Matching) -> dict[Member, Member]:
+    """The members who are not in the export, but whose name or stored messages are another's."""
+    matched, doubles = set(matching.found.values()), dict(matching.doubles)
+    members = [member for member in chat.members if member.name and member not in doubles]
+    members.sort(key=lambda member: (member not in matched, -member.last_puzzle))
+    if matched.issuperset(members):
+        return doubles
+    stored = load_messages(store, None, [chat.name]).get(chat.name or "", [])
+    twins = twin_senders(stored)
+    kept: dict[str, Member] = {}
+    for member in members:
+        names = [member.name or "", *twins.get(member.name, ())]
+        same = next((kept[key] for key in map(name_key, names) if key in kept), None)
+        if same and member not in matched and not conflict(same.marks, member.marks, ID):
+            doubles[member] = same
+        else:
+            kept.setdefault(name_key(names[0]), member)
     return doubles
 
 

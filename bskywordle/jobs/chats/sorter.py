@@ -226,7 +226,7 @@ class Sorter:
         return add_shares(self._store, records)
 
     def _join(self, double: StoredChat, kept: StoredChat) -> None:
-        self.notes.append(f"The chat {double.name} was {kept.name} stored twice. Now they are one.")
+        self.notes.append(f"{double.name} and {kept.name} were one chat, stored twice.")
         self._follow(changes.join_chats(self._store, double, kept))
         self._replace(double, kept)
 
