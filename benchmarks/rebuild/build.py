@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import add
+from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from benchmarks.rebuild.habits import fit_habits
@@ -12,12 +12,12 @@ from benchmarks.rebuild.player import fit_new_player
 from benchmarks.rebuild.prior import fit_prior
 from benchmarks.rebuild.screen import fit_screen
 from benchmarks.rebuild.wordlebot import summarise_counts
+from bskywordle.arrays import Floats
 from bskywordle.models.evaluation.backtest import decode_trials
 from bskywordle.models.evaluation.trials import Puzzle, Trial
 from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
-from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import collect_examples, training_trials
+from bskywordle.models.training.examples import collect_examples, fit_calibration, training_trials
 from bskywordle.models.training.ranker import fit_ranker
 from bskywordle.progress import activity
 
@@ -46,14 +46,19 @@ def build_model(
     for taught, tested in (halves, halves[::-1]):
         half = replace(_fit_likelihood(puzzles, counts, answers, taught, seed), habits=habits)
         trials = _balanced_trials([p for p in (*puzzles, *regulars) if p.number in tested], seed)
-        parts.append(collect_examples(decode_trials(trials, half, None, "Decoding the other half")))
-    examples = reduce(add, parts)
+        parts.append(decode_trials(trials, half, None, "Decoding the other half"))
+    examples = collect_examples(chain(*parts))
     calibration = fit_calibration(examples, model.calibration)
     fit = fit_ranker(examples, calibration, model.ranker, seed)
-    default = Method.XGBOOST if fit.is_no_worse else Method.POSTERIOR
+    default = Method.XGBOOST if _is_no_worse(fit.gains) else Method.POSTERIOR
     return replace(
         model, habits=habits, calibration=calibration, ranker=fit.ranker, default_method=default
     )
+
+
+def _is_no_worse(gains: Floats) -> bool:
+    """Whether the ranker wins or ties: it trails by no more than one standard error."""
+    return bool(gains.sum() >= -np.sqrt(np.abs(gains).sum()))
 
 
 def _fit_likelihood(

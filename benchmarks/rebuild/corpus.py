@@ -1,7 +1,7 @@
 """The corpus of real games, and which of its puzzles are fitted on and which are held out."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import InputError
 from bskywordle.game.answers import Answer, words_of
 from bskywordle.game.shares import Share, ShareRecord
-from bskywordle.models.evaluation.trials import Puzzle, group_puzzles
+from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import learn_habits
 
@@ -56,6 +56,17 @@ class Corpus:
         answers = {number: answer for number, answer in self.answers.items() if wanted(number)}
         puzzles = group_puzzles((r for r in records if is_regular(r.share)), answers, "regulars")
         return [replace(puzzle, find_habits=find_habits) for puzzle in puzzles]
+
+
+def group_puzzles(
+    records: Iterable[ShareRecord], answers: Mapping[int, Answer], source: str
+) -> list[Puzzle]:
+    """The records of each puzzle whose answer is known, real and simulated ones apart."""
+    groups: dict[tuple[int, bool], list[ShareRecord]] = {}
+    for record in records:
+        if record.share.puzzle in answers:
+            groups.setdefault((record.share.puzzle, record.simulated), []).append(record)
+    return [Puzzle(answers[number], found, source) for (number, _), found in sorted(groups.items())]
 
 
 def is_for_fitting(puzzle: int) -> bool:

@@ -7,12 +7,18 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.rebuild.build import build_model
-from benchmarks.rebuild.corpus import Corpus, is_for_fitting, is_held_out, read_corpus
+from benchmarks.rebuild.corpus import (
+    Corpus,
+    group_puzzles,
+    is_for_fitting,
+    is_held_out,
+    read_corpus,
+)
 from bskywordle.folders import replacing
 from bskywordle.game.answers import words_of
 from bskywordle.models.evaluation.backtest import backtest
 from bskywordle.models.evaluation.metrics import MEASUREMENTS, Backtest
-from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, group_puzzles
+from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials
 from bskywordle.models.methods import Method
 from bskywordle.models.storage.files import load_model, save_model
 from bskywordle.models.storage.metadata import SHIPPED

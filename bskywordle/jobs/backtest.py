@@ -13,6 +13,7 @@ from bskywordle.jobs.record import chosen_group
 from bskywordle.models.evaluation.backtest import backtest as score_trials
 from bskywordle.models.evaluation.comparison import MAX_SHARES, Comparison, compare
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials
+from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.own_methods import Methods, named_methods
 from bskywordle.phrases import counted
@@ -20,7 +21,6 @@ from bskywordle.progress import notify
 from bskywordle.store import open_store
 from bskywordle.store.backtests import save_backtest
 from bskywordle.store.database import read_store
-from bskywordle.store.shares import stored_groups
 from bskywordle.validation import (
     FilePath,
     Puzzles,
@@ -60,6 +60,7 @@ def backtest(
     sizes = [] if whole else checked_sizes(grids)
     models = [history.model(one) for one in dict.fromkeys(as_list(model) or [None])]
     methods, crowds = named_methods(method), whole_number(crowds, "The number of crowds")
+    habits = habits and any(one in (Method.POSTERIOR, Method.XGBOOST) for one in methods.values())
     with read_store(history.home) as store:
         known = known_answers(store, _paths(answers))
         limit = None if whole else max(sizes or _SIZES) * crowds
@@ -94,18 +95,14 @@ def compare_models(
     seed: int = 0,
 ) -> Comparison:
     """Judge `new` against `old` on puzzles that neither was trained on, as the command does."""
-    history, sizes, seed = (
-        checked_history(history),
-        checked_sizes(grids),
-        whole_number(seed, "The seed", 0),
-    )
+    history, sizes = checked_history(history), checked_sizes(grids)
+    seed = whole_number(seed, "The seed", 0)
     first, second = history.model(old), history.model(new)
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
     with read_store(history.home) as store:
-        known, wanted = known_answers(store, _paths(answers)), checked_puzzles(puzzles)
-        groups = [history.group] if history.group else stored_groups(store)
-        found = KnownPuzzles(store, known, groups, habits).find(wanted, MAX_SHARES, _paths(files))
-        return compare([first], second, real_if_any(found), words_of(known), seed, sizes, crowds)[0]
+        known = KnownPuzzles.pooled(store, history.group, habits, _paths(answers))
+        found = real_if_any(known.find(checked_puzzles(puzzles), MAX_SHARES, _paths(files)))
+        return compare([first], second, found, words_of(known.answers), seed, sizes, crowds)[0]
 
 
 def _paths(paths: object) -> list[Path]:

@@ -42,6 +42,14 @@ class KnownPuzzles:
     """The stored crowds to use: chats, and None for the public one. Several are pooled."""
     habits: bool = True
 
+    @classmethod
+    def pooled(
+        cls, store: Store, group: str | None, habits: bool, answers: Sequence[Path] = ()
+    ) -> "KnownPuzzles":
+        """What models are trained and compared on: the chat that was asked for, or every crowd."""
+        groups = [group] if group else stored_groups(store)
+        return cls(store, known_answers(store, answers), groups, habits)
+
     def find(
         self, wanted: Collection[int] | None, max_shares: int | None, files: Sequence[Path] = ()
     ) -> list[Puzzle]:

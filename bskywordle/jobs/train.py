@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -13,7 +12,7 @@ from bskywordle.features.expressions import check_feature_names, evaluate_featur
 from bskywordle.game.answers import words_of
 from bskywordle.game.shares import Share
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import GET_ANSWERS, KnownPuzzles, known_answers
+from bskywordle.jobs.known_puzzles import GET_ANSWERS, KnownPuzzles
 from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.comparison import (
     MAX_SHARES,
@@ -25,13 +24,12 @@ from bskywordle.models.evaluation.comparison import (
 from bskywordle.models.evaluation.differences import MIN_TEST_PUZZLES, Verdict
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method, require_xgboost
-from bskywordle.models.model import Model
 from bskywordle.models.ranker import RANKER_INPUTS
 from bskywordle.models.registry import folder_of, reserve_version, use_model
 from bskywordle.models.storage.files import as_saved, save_model, shipped_model
 from bskywordle.phrases import counted
 from bskywordle.store.database import read_store
-from bskywordle.store.shares import crowd_sizes, stored_groups
+from bskywordle.store.shares import crowd_sizes
 from bskywordle.validation import (
     Puzzles,
     checked,
@@ -79,11 +77,8 @@ def train(
     changes nothing. Every training starts from the shipped model. It pools the public crowd and
     the chats, unless the history is one chat's.
     """
-    history, sizes, seed = (
-        checked_history(history),
-        checked_sizes(grids),
-        whole_number(seed, "The seed", 0),
-    )
+    history, sizes = checked_history(history), checked_sizes(grids)
+    seed = whole_number(seed, "The seed", 0)
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
     chosen = _disjoint(checked_puzzles(puzzles), checked_puzzles(test))
     require_xgboost()  # Where it cannot be loaded, this says why, before a module below fails.
@@ -94,8 +89,7 @@ def train(
     check_params(params, [*RANKER_INPUTS, *features])
     old = history.model()
     with read_store(history.home) as store:
-        groups = [history.group] if history.group else stored_groups(store)
-        known = KnownPuzzles(store, known_answers(store), groups, habits)
+        known = KnownPuzzles.pooled(store, history.group, habits)
         usable = [
             puzzle
             for puzzle in known.stored(None, MAX_SHARES)
@@ -128,7 +122,10 @@ def train(
         comparison=replace(comparison, new=named, simulated=simulated),
         effects=effects,
     )
-    _keep(replace(new, version=version), result, history.home)
+    notes = {key: asdict(result)[key] for key in ("comparison", "params", "effects")}
+    save_model(replace(new, version=version), folder_of(version, history.home), seed, **notes)
+    if result.made_current:
+        use_model(version, history.home)
     return result
 
 
@@ -215,11 +212,3 @@ def _require_enough(
         raise NoDataError(f"Training needs {needed} puzzles, {usable}. {place} {found}. {remedy}")
     if chosen[1] is not None and not testing:
         raise NoDataError(f"The test needs puzzles, {usable}. Its range has none: choose another.")
-
-
-def _keep(model: Model, training: Training, home: Path) -> None:
-    told = asdict(training)
-    notes = {key: told[key] for key in ("comparison", "params", "effects")}
-    save_model(model, folder_of(model.version, home), training.seed, **notes)
-    if training.made_current:
-        use_model(model.version, home)

@@ -11,8 +11,8 @@ from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_word
 from bskywordle.models.evaluation.metrics import Backtest, Score, by_method, score_sets
 from bskywordle.models.evaluation.trials import STORE
-from bskywordle.models.explaining import leaders_as_evidence_arrives
 from bskywordle.models.model import Model
+from bskywordle.models.race import leaders_as_evidence_arrives
 from bskywordle.models.result import Result
 from bskywordle.phrases import counted
 from bskywordle.plots.backtests import accuracy_figure

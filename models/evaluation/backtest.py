@@ -11,13 +11,8 @@ import numpy as np
 
 from bskywordle.game.words import allowed_words, word_index
 from bskywordle.models.decoding import Decoder
-from bskywordle.models.evaluation.metrics import (
-    Backtest,
-    DrawnCrowd,
-    Prediction,
-    method_difference,
-    score,
-)
+from bskywordle.models.evaluation.metrics import Backtest, DrawnCrowd
+from bskywordle.models.evaluation.scoring import Prediction, method_difference, score
 from bskywordle.models.evaluation.trials import Trial
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.methods import Method

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from bskywordle.errors import NoDataError
 from bskywordle.models.evaluation.backtest import decode_trials, predict
 from bskywordle.models.evaluation.differences import MIN_TEST_PUZZLES, Difference, Verdict
-from bskywordle.models.evaluation.metrics import (
+from bskywordle.models.evaluation.metrics import calibration_error
+from bskywordle.models.evaluation.scoring import (
     Prediction,
     accuracy,
     calibration_bins,
-    calibration_error,
     log_loss,
     paired,
 )

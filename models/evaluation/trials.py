@@ -72,14 +72,3 @@ def thinned(trials: Sequence[Trial], limit: int, seed: int) -> list[Trial]:
     return [
         trials[at] for at in np.sort(np.random.default_rng(seed).permutation(len(trials))[:limit])
     ]
-
-
-def group_puzzles(
-    records: Iterable[ShareRecord], answers: Mapping[int, Answer], source: str
-) -> list[Puzzle]:
-    """The records of each puzzle whose answer is known, real and simulated ones apart."""
-    groups: dict[tuple[int, bool], list[ShareRecord]] = {}
-    for record in records:
-        if record.share.puzzle in answers:
-            groups.setdefault((record.share.puzzle, record.simulated), []).append(record)
-    return [Puzzle(answers[number], found, source) for (number, _), found in sorted(groups.items())]

@@ -1,11 +1,11 @@
-"""Decodes whose answers are known, cut down to what calibration and ranker learn from."""
+"""Decodes whose answers are known, cut down for the ranker, and the calibration that fits them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import astuple, dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import optimize, special
 
 from bskywordle.arrays import Floats, Indices
 from bskywordle.game.words import allowed_words, word_index
@@ -21,6 +21,8 @@ TRAINING_CROWDS = {1: 2, 2: 3, 3: 5, 4: 5, 5: 6, 7: 5, 10: 5, 15: 2, 25: 1, 100:
 """For each crowd size, how many crowds a puzzle gives."""
 _SINGLY = 2 * CONTENDERS
 _BANDS = 80
+_PENALTY = 50.0  # Keeps a few decodes from moving it far.
+_BOUNDS = ((0.05, 2.0), (0.1, 2.0), (0.0, 1.0))
 
 
 @dataclass(frozen=True)
@@ -42,19 +44,13 @@ class Examples:
     def __len__(self) -> int:
         return len(self.puzzle)
 
-    def __add__(self, other: "Examples") -> "Examples":
-        return Examples(*map(np.concatenate, zip(self._parts(), other._parts(), strict=True)))
-
     def where(self, chosen: NDArray[np.bool_]) -> "Examples":
-        return Examples(*(part[chosen] for part in self._parts()))
+        return Examples(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     def log_odds(self, calibration: Calibration) -> tuple[Floats, Floats]:
         """Of the true answer, and of each word or band."""
         odds = calibration.log_odds(self.log_likelihood, self.log_prior, self.regulars[:, None])
         return odds[:, 0], odds[:, 1:] + np.log(np.diff(_band_edges()))
-
-    def _parts(self) -> list[NDArray[Any]]:
-        return [getattr(self, field.name) for field in fields(self)]
 
 
 def training_trials(puzzles: Sequence[Puzzle], most: int, seed: int) -> list[Trial]:
@@ -74,6 +70,19 @@ def collect_examples(decoded: Iterable[tuple[Trial, Decoder]]) -> Examples:
     return Examples(
         *(np.array([one[at] for one in examples]) for at in range(len(fields(Examples))))
     )
+
+
+def fit_calibration(examples: Examples, start: Calibration) -> Calibration:
+    """The calibration near `start` that gives the true answers the most probability."""
+    origin = np.array(astuple(start))
+
+    def loss(point: Floats) -> float:
+        truth, words = examples.log_odds(Calibration(*point))
+        logs = np.logaddexp(truth - special.logsumexp(words, axis=1), LOG_FLOOR)
+        return float(_PENALTY * ((point - origin) ** 2).sum() / 2 - logs.sum())
+
+    found = optimize.minimize(loss, origin, bounds=_BOUNDS)
+    return Calibration(*found.x.round(4).tolist()) if found.fun < loss(origin) else start
 
 
 def _example(trial: Trial, decoder: Decoder) -> tuple[object, ...]:

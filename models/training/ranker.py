@@ -61,11 +61,6 @@ class RankerFit:
     """[decode]: what those trees added to the log probability of the true answer."""
     puzzles: Indices
 
-    @property
-    def is_no_worse(self) -> bool:
-        """Whether it wins or ties: it trails by no more than one standard error."""
-        return bool(self.gains.sum() >= -np.sqrt(np.abs(self.gains).sum()))
-
 
 def check_params(params: Mapping[str, Any], input_names: Sequence[str]) -> None:
     """Refuse what XGBoost does not know or accept, by training one tiny tree."""

@@ -18,8 +18,12 @@ from bskywordle.models.methods import Method
 from bskywordle.models.model import Model
 from bskywordle.models.player.player import PlayerModel, era_of
 from bskywordle.models.ranker import RANKER_INPUTS
-from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import Examples, collect_examples, training_trials
+from bskywordle.models.training.examples import (
+    Examples,
+    collect_examples,
+    fit_calibration,
+    training_trials,
+)
 from bskywordle.models.training.openers import with_favourite_openers
 from bskywordle.models.training.player import adapt_player, screen_guesses
 from bskywordle.models.training.ranker import FOLDS, fit_ranker

@@ -5,13 +5,8 @@ import pytest
 from scipy import stats
 
 from bskywordle.game.answers import Answer
-from bskywordle.models.evaluation.metrics import (
-    Bin,
-    Prediction,
-    accuracy_interval,
-    pooled_bins,
-    score,
-)
+from bskywordle.models.evaluation.metrics import Bin, pooled_bins
+from bskywordle.models.evaluation.scoring import Prediction, accuracy_interval, score
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.methods import Method
 

@@ -16,8 +16,7 @@ from bskywordle.models.model import Calibration
 from bskywordle.models.player.policy import PROBE
 from bskywordle.models.ranker import CONTENDERS, RANKER_INPUTS, Ranker
 from bskywordle.models.storage.files import shipped_model
-from bskywordle.models.training.calibration import fit_calibration
-from bskywordle.models.training.examples import Examples
+from bskywordle.models.training.examples import Examples, fit_calibration
 from bskywordle.models.training.games import known_games, moves_of
 from bskywordle.models.training.guess_kinds import move_chances
 from bskywordle.models.training.openers import with_favourite_openers
@@ -56,7 +55,7 @@ def test_calibration_finds_how_far_to_trust_the_likelihood():
 def test_the_ranker_learns_what_the_posterior_misses_and_goes_on_from_earlier_trees():
     unseen = made_up_examples(1, 1, seed=1)
     fit = fit_ranker(made_up_examples(1, 1, count=500), Calibration(), Ranker(), seed=0)
-    assert fit.is_no_worse
+    assert fit.gains.sum() > 0
     assert fit.ranker.importance()["ks_statistic"] > 0.7
     assert loss_of(fit.ranker, unseen) < loss_of(Ranker(), unseen) - 0.15
     more = fit_ranker(made_up_examples(1, 1, seed=2, count=500), Calibration(), fit.ranker, seed=0)
