@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
+import msgspec
 import numpy as np
 from scipy import optimize, special
 
@@ -102,7 +103,7 @@ def _maximise(
         numbers = np.where(fraction, special.expit(origin + point), np.exp(origin + point))
         for (part, key), number in zip(free, numbers.round(5).tolist(), strict=True):
             part[key] = number
-        return HabitParameters.from_dict(values)
+        return msgspec.convert(values, HabitParameters)
 
     def loss(point: Floats) -> float:
         return float(_PENALTY * point @ point / 2 - objective(at(point)))

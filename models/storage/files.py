@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from bskywordle.errors import StorageError
@@ -83,7 +84,6 @@ def save_model(model: Model, folder: Path, seed: int, **notes: Any) -> None:
 def load_model(folder: Path) -> Model:
     card = read_card(folder)
     settings = json.loads(_read(folder, "settings.json", card))
-    settings["calibration"].pop("decay", None)  # Format 1 has it.
 
     def arrays(name: str) -> dict[str, Any]:
         return _from_json(name, _read(folder, name, card))
@@ -93,8 +93,8 @@ def load_model(folder: Path) -> Model:
         screen=Screen(**arrays("screen.json")),
         prior=Prior(**arrays("prior.json")),
         openers=np.exp(settings["log_openers"]),
-        calibration=Calibration(**settings["calibration"]),
-        habits=HabitParameters.from_dict(settings.get("habits", {})),  # Format 1 has none.
+        calibration=msgspec.convert(settings["calibration"], Calibration),
+        habits=msgspec.convert(settings.get("habits", {}), HabitParameters),  # Format 1 has none.
         ranker=Ranker(_read(folder, _RANKER, card), settings["temperature"], card.features),
         default_method=Method(card.default_method),
         version=card.version,

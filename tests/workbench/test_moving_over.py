@@ -3,6 +3,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 import bskywordle
 from tests.workbench.stores import original_database
 
@@ -10,6 +12,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "python.md"
 DAYS = {1500: ("flown", 15), 1501: ("query", 30), 1504: ("plumb", 20)}
 
 
+@pytest.mark.slow
 def test_the_manuals_steps_lead_from_a_wordle_db_to_a_record(cli, tmp_path, monkeypatch):
     original_database(tmp_path / "wordle.db", DAYS)
     before = (tmp_path / "wordle.db").read_bytes()
