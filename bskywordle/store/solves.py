@@ -7,17 +7,13 @@ shown a solve only through `jobs.spoilers`.
 
 import json
 import sqlite3
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from bskywordle.game.calendar import is_live, live_puzzles
+from bskywordle.game.calendar import is_live
 from bskywordle.store.database import Store, row_reader, transaction
 from bskywordle.store.rankings import Ranked, find_word
-
-LiveWords = Mapping[int, set[str]]
-"""For each live puzzle, its answer or else its decoded word. Empty if neither is known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,18 +215,6 @@ def unchecked_puzzles(store: Store) -> list[int]:
         "SELECT puzzle FROM solves EXCEPT SELECT puzzle FROM answers ORDER BY puzzle DESC"
     )
     return [row["puzzle"] for row in rows]
-
-
-def live_words(store: Store) -> LiveWords:
-    def words(puzzle: int) -> set[str]:
-        wanted = {"puzzle": puzzle}
-        known = "SELECT word, alternative FROM answers WHERE puzzle = :puzzle"
-        current = f"{_CURRENT} AND puzzle = :puzzle AND NOT simulated {_EACH}"
-        decoded = f"SELECT answer FROM solves WHERE id IN ({current})"
-        rows = store.execute(known, wanted).fetchall() or store.execute(decoded, wanted).fetchall()
-        return {word for row in rows for word in row if word}
-
-    return {puzzle: words(puzzle) for puzzle in live_puzzles()}
 
 
 def _select(store: Store, where: str, **values: object) -> list[Solve]:

@@ -17,7 +17,7 @@ from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puz
 from bskywordle.jobs.solve.crowd import Day, Decoded, Decoding, Outcome, decode_day, solve_day
 from bskywordle.jobs.solve.early_stop import EarlyStop
 from bskywordle.jobs.solve.from_files import FileCrowds
-from bskywordle.jobs.solve.report import outcome_report
+from bskywordle.jobs.solve.printed import outcome_report
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, warn
 from bskywordle.store import Store, open_store
@@ -73,7 +73,7 @@ class Plan:
 def solver(store: Store, plan: Plan) -> Iterator["Solver"]:
     collects = not plan.offline and plan.files is None and plan.group is None
     if plan.files is not None:
-        files = plan.files.placed(store, plan.group)
+        files = plan.files.placed(store, plan.group, settle=True)
         plan = replace(plan, files=files, group=files.group)
     elif not collects:
         plan = replace(plan, group=chosen_group(store, plan.group))
