@@ -31,7 +31,8 @@ def candidates(
 ) -> go.Figure:
     """The leaders' probabilities on a log scale, or their scores. `answer` is drawn in green."""
     leaders = _checked(result).leaders(whole_number(count, "The count"))
-    bars = candidates_figure(leaders, answer and allowed_word(answer))
+    scored = [row for row in leaders if row.get("own_score", 0) is not None]
+    bars = candidates_figure(scored or leaders, answer and allowed_word(answer))
     bars = bars if result.probability is None else on_log_scale(bars)
     title = f"Wordle {result.puzzle}: the leading candidates"
     return captioned(bars.update_yaxes(title_text="Candidate"), title, _source(result, label))

@@ -101,6 +101,6 @@ def test_a_function_ranks_a_decode_and_a_training_table(store):
     result = bskywordle.decode(bskywordle.load_history().crowd(FIRST + 1), oracle)
     assert [one.word for one in result.candidates[:3]] == [ANSWERS[1], "mummy", "aahed"]
     assert (result.method, result.probability) == ("oracle", None)
-    assert plots.candidates(result, 2).data[0].x == (2, 1)
+    assert plots.candidates(result).data[0].x == (2, 1)
     table = bskywordle.training_table(method=oracle, candidates=1)
     assert table.filter(pl.col("is_answer"))["rank"].to_list() == [2, 1]
