@@ -1,16 +1,15 @@
 """A day's report: in full for its own page, and in brief for the front page."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.solve_cards import behind_click, grade_badges, long_date
+from bskywordle.dashboard.solve_cards import behind_click, grade_badges, long_date, still_playing
 from bskywordle.dashboard.tiles import hidden_tiles, plain_word, reveal_button, word_tiles
 from bskywordle.dashboard.visit import Visit, puzzle_url
-from bskywordle.game.calendar import is_live, live_window
+from bskywordle.game.calendar import is_live
 from bskywordle.game.patterns import WIN
 from bskywordle.game.rules import feedback
 from bskywordle.jobs import report_phrases as phrases
@@ -134,23 +133,3 @@ def _result(solve: SolveSummary, report: Report | None) -> list[ui.Child]:
         plain_word(solve.answer) if solve.answer else "another word",
         f", {grids}.",
     ]
-
-
-def still_playing(puzzle: int) -> Component:
-    """For a published page, which may be read long after it was made. See assets/site.js."""
-    end = live_window(puzzle)[1]
-    before: list[ui.Child] = [
-        "People are still playing. The word shows at the first update after ",
-        moment(end),
-        ".",
-    ]
-    after = "This puzzle has ended. Its word shows at the next update."
-    return html.P(
-        before, className="note", **ui.attributes(data_until=end.isoformat(), data_then=after)
-    )
-
-
-def moment(time: datetime) -> Component:
-    """assets/site.js rewrites it in the reader's time zone."""
-    time = time.astimezone(UTC)
-    return html.Time(f"{time.day} {time:%b %Y, %H:%M} UTC", dateTime=time.isoformat())

@@ -24,12 +24,9 @@ from bskywordle.models.difficulty import WINDOW, Difficulty, difficulties
 from bskywordle.phrases import counted
 from bskywordle.progress import activity, warn
 from bskywordle.store import Store
-from bskywordle.store.reports import (
-    DayScores,
-    load_scores,
-)
+from bskywordle.store.reports import DayScores, load_scores, public_revision
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.store.solves import Solve, current_solve
+from bskywordle.store.solves import Solve, current_solve, solved_puzzles
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +80,9 @@ class Report:
         return {name: value for name, value in values.items() if name != "pending"}
 
 
+_Days = dict[int, tuple[DayScores, Report]]
+_last_record: dict[object, _Days] = {}
+
 FIGURES: dict[str, type] = {
     "grids": int,
     "mean_score": float,
@@ -127,10 +127,10 @@ def record_reports(
 
 
 def asked_report(store: Store, puzzle: int | None, group: str | None, spoilers: Spoilers) -> Report:
-    """By default the latest day with grids, of the public crowd or else of the largest chat."""
+    """By default the latest solved day, of the public crowd or else of the largest chat."""
     group = chosen_group(store, group)
     for simulated in (False, True):
-        wanted = max(crowd_sizes(store, simulated, group), default=0) if puzzle is None else puzzle
+        wanted = _latest_day(store, simulated, group) if puzzle is None else puzzle
         if report := day_report(store, wanted, simulated, group, spoilers):
             return report
     which = "" if puzzle is None else f" of puzzle {puzzle}"
@@ -140,6 +140,12 @@ def asked_report(store: Store, puzzle: int | None, group: str | None, spoilers: 
     raise NoDataError(
         f"The store has no public grids{which}. Run `{command}` first, or add --group for a chat."
     )
+
+
+def _latest_day(store: Store, simulated: bool, group: str | None) -> int:
+    """Solved, if any is, since a few grids of tomorrow's puzzle arrive early."""
+    days = crowd_sizes(store, simulated, group).keys()
+    return max(days & solved_puzzles(store, group) or days, default=0)
 
 
 def _reports(
@@ -152,13 +158,13 @@ def _reports(
 ) -> dict[int, Report]:
     # A day is compared with the window before it, whose players' skill comes from one before that.
     span = range(min(solves) - 2 * WINDOW, max(solves) + 1)
-    days = load_scores(store, span, simulated, group)
+    days = _bare_reports(store, span, simulated, group)
     wanted = sorted(days.keys() & solves.keys(), reverse=True)
-    levels, deadline, reports = _difficulties(days), time.monotonic() + max_seconds, {}
+    deadline, reports = time.monotonic() + max_seconds, {}
     with activity(f"Reading the grids of {counted(len(wanted), 'day')}") as show:
         for done, puzzle in enumerate(wanted):
             show(f"{done / len(wanted):.0%}", done / len(wanted))
-            day, solve = days[puzzle], solves[puzzle]
+            (day, bare), solve = days[puzzle], solves[puzzle]
             found = kept_estimates(store, solve, day) if solve else None
             if found is None and time.monotonic() < deadline:
                 try:
@@ -166,32 +172,43 @@ def _reports(
                 except StorageError as error:  # The record needs no model, so it goes on.
                     warn(f"the reports lack their estimates. {error}")
                     deadline = 0
-            report = _with_estimates(_bare(day, levels[puzzle]), found)
+            report = _with_estimates(bare, found)
             reports[puzzle] = (
                 report.without_words() if spoilers.hides(puzzle, simulated) else report
             )
     return reports
 
 
-def _difficulties(days: Mapping[int, DayScores]) -> dict[int, Difficulty]:
-    numbers: dict[str | None, int] = {None: -1}
-    players = [numbers.setdefault(p, len(numbers)) for day in days.values() for p in day.players]
-    puzzles = [puzzle for puzzle, day in days.items() for _ in day.scores]
-    scores = [score for day in days.values() for score in day.scores]
-    return difficulties(np.array(puzzles), np.array(players), np.array(scores)) if days else {}
+def _bare_reports(store: Store, span: range, simulated: bool, group: str | None) -> _Days:
+    """The last long record is remembered, since a million public grids take a second to read."""
+    key = span, simulated, group, public_revision(store)
+    if remembered := _last_record.get(key):
+        return remembered
+    if not (days := load_scores(store, span, simulated, group)):
+        return {}
+    puzzles = np.repeat(list(days), [len(day.scores) for day in days.values()])
+    players = np.concatenate([day.players for day in days.values()])
+    digits = np.frombuffer("".join(day.scores for day in days.values()).encode(), np.uint8)
+    levels = difficulties(puzzles, players, digits.astype(float) - ord("0"))
+    found = {puzzle: (day, _bare(day, levels[puzzle])) for puzzle, day in days.items()}
+    if group is None and len(span) > 3 * WINDOW:
+        _last_record.clear()
+        _last_record[key] = found
+    return found
 
 
 def _bare(day: DayScores, difficulty: Difficulty) -> Report:
     size = len(day.scores)
+    games = {score: day.scores.count(str(score)) for score in range(1, LOST + 1)}
     return Report(
         puzzle=day.puzzle,
         date=puzzle_date(day.puzzle),
         group=day.group,
         simulated=day.simulated,
         grids=size,
-        scores={score_label(score): day.scores.count(score) for score in range(1, LOST + 1)},
-        mean_score=round(sum(day.scores) / size, 3),
-        lost=day.scores.count(LOST) / size,
+        scores={score_label(score): count for score, count in games.items()},
+        mean_score=round(sum(score * count for score, count in games.items()) / size, 3),
+        lost=games[LOST] / size,
         hard_mode=day.hard_mode / size,
         difficulty=difficulty,
     )

@@ -2,7 +2,11 @@
 
 import json
 import sqlite3
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from bskywordle.game.shares import Share
 from bskywordle.store.database import Store, transaction
@@ -20,8 +24,10 @@ class DayScores:
     puzzle: int
     simulated: bool
     group: str | None
-    scores: list[int]
-    players: list[str | None]
+    scores: str
+    """A digit for each game."""
+    players: Sequence[int]
+    """A number for each game's player, or -1."""
     hard_mode: int
     revision: str
     """It changes when a share arrives."""
@@ -32,15 +38,25 @@ def load_scores(
 ) -> dict[int, DayScores]:
     """SQLite gathers each day into one row, since a record may have a million games."""
     rows = store.execute(
-        f"SELECT puzzle, json_group_array({_SCORE}), json_group_array(account), sum(hard_mode),"
+        f"SELECT puzzle, group_concat({_SCORE}, ''), json_group_array(account), sum(hard_mode),"
         f" count(*) || ':' || sum(id) FROM shares WHERE puzzle >= ? AND puzzle < ? AND {_IN_CROWD}"
         " GROUP BY puzzle",
         (puzzles.start, puzzles.stop, simulated, group),
     )
-    return {
-        puzzle: DayScores(puzzle, simulated, group, json.loads(scores), json.loads(players), *rest)
-        for puzzle, scores, players, *rest in rows
-    }
+    numbers: dict[str | None, int] = defaultdict(count().__next__, {None: -1})
+    days = {}
+    for puzzle, scores, accounts, *rest in rows:
+        players = array("i", map(numbers.__getitem__, json.loads(accounts)))
+        days[puzzle] = DayScores(puzzle, simulated, group, scores, players, *rest)
+    return days
+
+
+def public_revision(store: Store) -> tuple[object, ...]:
+    """It tells stores apart, and changes with the public shares, which come, go or join a chat."""
+    query = """SELECT (SELECT file FROM pragma_database_list), (SELECT count(*) FROM shares),
+        (SELECT count(*) FROM shares WHERE group_name IS NOT NULL), *
+        FROM shares ORDER BY id DESC LIMIT 1"""
+    return tuple(store.execute(query).fetchone() or ())
 
 
 def shares_as_posted(store: Store, day: DayScores) -> list[Share]:

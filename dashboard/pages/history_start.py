@@ -6,8 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.report_card import moment
 from bskywordle.dashboard.site.feed import FEED
+from bskywordle.dashboard.solve_cards import moment
 from bskywordle.dashboard.tiles import message_page, pattern_tiles
 from bskywordle.dashboard.visit import Visit
 from bskywordle.jobs.ledger import Ledger

@@ -178,7 +178,7 @@ def test_the_table_sorts_filters_and_downloads_the_same_rows(page, store):
     page.goto("/")
     page.locator(".solves").get_by_role("link", name="Grids", exact=True).click()
     expect(puzzles(page)).to_have_text(["1502", "1503", "1501", "1500"])
-    page.locator(".ledger .chips").get_by_text("Right").click()
+    page.locator(".ledger .chips").get_by_text("Right", exact=True).click()
     expect(puzzles(page)).to_have_text(["1502", "1500"])
     with page.expect_download() as download:
         page.get_by_text("Download CSV").click()

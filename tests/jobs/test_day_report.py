@@ -69,7 +69,8 @@ def test_scores_and_difficulty(store, cli, asked):
     assert found.scores == {"1": 1, "2": 0, "3": 0, "4": 0, "5": 0, "6": 4, "X": 3}
     assert (found.mean_score, found.lost, found.hard_mode) == (5.75, 3 / 8, 1 / 8)
     assert (found.difficulty.usual, found.difficulty.days) == (4, 10)
-    assert "It was a very hard day." in cli("report", "2025-07-28").stdout
+    add_scores(store, 1501, 2)
+    assert "It was a very hard day." in cli("report").stdout
 
 
 def test_words_need_the_true_answer_or_a_sure_decode(store, asked):
@@ -139,6 +140,16 @@ def test_the_record_gains_the_figures(store, cli, asked):
     row, bare = json.loads(cli("export", "record", "--json").stdout)
     assert (row["grids"], row["grids_to_sure"], row["trap"]) == (60, 5, "field")
     assert (row["mean_score"], bare["mean_score"]) == (report_of(store).mean_score, None)
+
+
+def test_a_long_record_follows_a_grid_that_takes_anothers_place(store):
+    solves = [add_solve(store, puzzle, "yield") for puzzle in (1000, 1500)]
+    for score in (3, 5):
+        store.execute("DELETE FROM shares")
+        add_scores(store, 1500, score)
+        for _ in range(2):
+            [found] = record_reports(store, solves, Spoilers(), max_seconds=0).values()
+            assert found.mean_score == score
 
 
 def test_a_chat_has_its_own_report(store, cli, asked):

@@ -26,7 +26,7 @@ def report(
         str | None,
         typer.Argument(
             metavar="[N | DATE]",
-            help="A number, a date, today or yesterday. By default, the latest day with grids.",
+            help="A number, a date, today or yesterday. By default, the latest solved day.",
         ),
     ] = None,
     group: Annotated[
