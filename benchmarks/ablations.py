@@ -1,7 +1,7 @@
 """What each part of the decoder contributes: `python -m benchmarks.ablations`.
 
 Each line takes one part away from `posterior`, with nothing refitted. The last lines give how often
-the true answer reaches the first and the last round of successive halving.
+the true answer reaches the last round of successive halving.
 """
 
 from collections.abc import Callable, Sequence
@@ -80,11 +80,8 @@ def _accuracy(rank: Callable[[Trial], Floats], trials: Sequence[Trial]) -> str:
 
 
 def _recall(trials: Sequence[Trial]) -> str:
-    reached = np.zeros(2)
-    for trial in trials:
-        evidence, truth = _decoder(trial).evidence, word_index()[trial.puzzle.answer.word]
-        reached += truth in evidence.shortlist, truth in evidence.finalists
-    return "first round {:.1%}, last round {:.1%}".format(*reached / len(trials))
+    reached = [word_index()[t.puzzle.answer.word] in _decoder(t).evidence.finalists for t in trials]
+    return f"{np.mean(reached):.1%}"
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from playwright.sync_api import sync_playwright
 from plotly.subplots import make_subplots
 
-from bskywordle.dashboard.glossary import METHODS
+from bskywordle.glossary import METHODS
 from bskywordle.models.evaluation.metrics import shipped_measurements
 from bskywordle.plots.backtests import accuracy_figure
 

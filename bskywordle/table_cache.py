@@ -8,10 +8,9 @@ only the version last used is kept, so a model that is no longer used leaves not
 import hashlib
 import mmap
 import os
-import re
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,9 +25,7 @@ from bskywordle.progress import warn
 _CHECKSUM_BYTES = 4
 _MAX_OTHER_VERSIONS = 2
 _MAX_OTHER_VERSION_BYTES = 2_000_000
-_RETIRED_TABLES = ("feedback",)  # Earlier releases left these.
-_TABLE_FILE = re.compile(r"(.+)-[0-9a-f]{16}\.npy")
-_DRAFT_FILE = re.compile(rf"\.{_TABLE_FILE.pattern}\..+\.tmp")  # A killed run leaves one.
+_ANY_KEY = "[0-9a-f]" * 16
 _ABANDONED_AFTER_SECONDS = 3600
 
 
@@ -96,24 +93,12 @@ def _save(path: Path, table: NDArray[Any]) -> None:
 
 
 def _remove_unused_files(name: str, wanted: Path) -> None:
+    """Other versions of the table, but for the latest small ones, and what killed runs left."""
     with suppress(OSError):  # Another run may be removing them too, or using one on Windows.
-        for path in _unused_files(name, wanted):
-            path.unlink()
-
-
-def _unused_files(name: str, wanted: Path) -> Iterator[Path]:
-    others = []
-    for path in wanted.parent.iterdir():
-        table = match[1] if (match := _TABLE_FILE.fullmatch(path.name)) else None
-        if table == name and path != wanted:
-            others.append(path)
-        elif table in _RETIRED_TABLES or _is_abandoned_draft(path):
-            yield path
-    for newer, path in enumerate(sorted(others, key=lambda path: -path.stat().st_mtime_ns)):
-        if newer >= _MAX_OTHER_VERSIONS or path.stat().st_size > _MAX_OTHER_VERSION_BYTES:
-            yield path
-
-
-def _is_abandoned_draft(path: Path) -> bool:
-    is_draft = _DRAFT_FILE.fullmatch(path.name) is not None
-    return is_draft and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+        others = set(wanted.parent.glob(f"{name}-{_ANY_KEY}.npy")) - {wanted}
+        for newer, path in enumerate(sorted(others, key=lambda path: -path.stat().st_mtime_ns)):
+            if newer >= _MAX_OTHER_VERSIONS or path.stat().st_size > _MAX_OTHER_VERSION_BYTES:
+                path.unlink()
+        for draft in wanted.parent.glob(f".*-{_ANY_KEY}.npy.*.tmp"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                draft.unlink()

@@ -15,9 +15,11 @@ def rank_by_score(features: pl.DataFrame) -> pl.DataFrame:
     return features.filter("in_pool").sort("norm_score", descending=True, maintain_order=True)
 
 
-def rerank(features_at: Callable[[int], pl.DataFrame], min_count: int) -> pl.DataFrame:
-    """Rerank the features at `min_count`, and again without lone patterns if the winner is poor."""
-    ranking = _rerank_once(features_at(min_count))
+def rerank(
+    features: pl.DataFrame, min_count: int, features_at: Callable[[int], pl.DataFrame]
+) -> pl.DataFrame:
+    """Rerank `features`, and if the winner is poor, those at a minimum count of 2."""
+    ranking = _rerank_once(features)
     if min_count == 1 and ranking["impossible_pattern_count"][0] > 1:
         return _rerank_once(features_at(2))
     return ranking

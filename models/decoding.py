@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -62,12 +62,13 @@ class Decoder:
     @cached_property
     def classic(self) -> pl.DataFrame:
         """The classic features, in the order of the allowed words."""
-        return classic_features(self.crowd, self.model.first_rows, self._in_pool, self._min_count)
+        return self._classic_of(self.crowd)
 
     def classic_ranking(self, method: Method) -> pl.DataFrame:
         if method is Method.SCORE:
             return rank_by_score(self.classic)
-        return rerank(self._classic_at, self._min_count)
+        min_count = self.min_count or default_min_count(self.crowd.size)
+        return rerank(self.classic, min_count, partial(self._classic_of, self.crowd))
 
     @cached_property
     def likelihood(self) -> Likelihood:
@@ -139,14 +140,9 @@ class Decoder:
             logs = self.model.ranker.rerank(logs, self.contenders, self.ranker_inputs)
         return np.asarray(logs + self.log_fit)
 
-    @property
-    def _min_count(self) -> int:
-        return self.min_count or default_min_count(self.crowd.size)
-
-    def _classic_at(self, min_count: int) -> pl.DataFrame:
-        if min_count == self._min_count:
-            return self.classic
-        return classic_features(self.crowd, self.model.first_rows, self._in_pool, min_count)
+    def _classic_of(self, crowd: Crowd, min_count: int | None = None) -> pl.DataFrame:
+        min_count = min_count or self.min_count or default_min_count(crowd.size)
+        return classic_features(crowd, self.model.first_rows, self._in_pool, min_count)
 
     @cached_property
     def _in_pool(self) -> NDArray[np.bool_]:
@@ -162,9 +158,7 @@ class Decoder:
         """The classic features with each grid once, so that a paste cannot sway the ranker."""
         if self.crowd.size == len(self.crowd.rows):
             return self.classic
-        crowd = replace(self.crowd, copies=np.ones_like(self.crowd.copies))
-        min_count = self.min_count or default_min_count(crowd.size)
-        return classic_features(crowd, self.model.first_rows, self._in_pool, min_count)
+        return self._classic_of(replace(self.crowd, copies=np.ones_like(self.crowd.copies)))
 
     @cached_property
     def _one_answer(self) -> Evidence:

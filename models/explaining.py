@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +11,17 @@ from bskywordle.arrays import Floats, Indices, top_k
 from bskywordle.errors import InputError
 from bskywordle.features.crowd import checked_shares, gather
 from bskywordle.features.tables import possible_patterns
-from bskywordle.game.offensive import is_offensive, offensive_mask
+from bskywordle.game.offensive import offensive_mask
 from bskywordle.game.patterns import CODES, PATTERN_COUNT, PATTERNS, WIN_CODE
 from bskywordle.game.rules import feedback_codes
 from bskywordle.game.shares import Share
 from bskywordle.game.words import allowed_words, index_of, word_letters
-from bskywordle.models.classic import rank_by_score
-from bskywordle.models.decoding import MIN_EFFORT, Decoder, decode
+from bskywordle.models.decoding import Decoder
 from bskywordle.models.habits.habit import Habit
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.model import Model
 from bskywordle.models.posterior.likelihood import Likelihood
 from bskywordle.models.posterior.outliers import STRAY_FRACTIONS
-from bskywordle.models.result import Result
 from bskywordle.models.storage.files import checked_model
 
 _MAX_GRIDS = 300
@@ -77,17 +73,6 @@ class KnownOpener:
     words_left: int
     """How many of the allowed words give that opener this pattern."""
     rules_out_rival: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Leaders:
-    """The leaders after the first `grids` shares, best first."""
-
-    grids: int
-    by_score: dict[str, float]
-    """Each word's `norm_score`. For `score` and `rerank`, the order is the method's."""
-    by_probability: dict[str, float]
-    """Empty for a method with no probabilities."""
 
 
 def separating_patterns(
@@ -280,41 +265,3 @@ def _likeliest(words: Indices, weights: Floats, count: int, answer: int) -> list
 
 def _shown(word: int, answer: int) -> str:
     return MASKED if offensive_mask()[word] and word != answer else allowed_words()[word]
-
-
-def leaders_as_evidence_arrives(
-    shares: Sequence[Share],
-    past_answers: Mapping[int, str] | None = None,
-    model: Model | None = None,
-    steps: int = 12,
-    count: int = 8,
-    *,
-    final: Leaders | None = None,
-    **options: Any,
-) -> list[Leaders]:
-    """The leaders at up to `steps` crowd sizes, closest together at the start.
-
-    `options` are those of `decode`. The last leaders are the full decode's, or `final` if they are
-    known already. The earlier ones are rough estimates by the same method.
-    """
-    *sizes, last = np.unique(np.geomspace(1, max(len(shares), 1), steps).round().astype(int))
-
-    def at(size: int, effort: float) -> Leaders:
-        result = decode(
-            shares[:size], past_answers=past_answers, model=model, effort=effort, **options
-        )
-        return leaders_of(result, count)
-
-    return [*(at(size, MIN_EFFORT) for size in sizes), final or at(last, 1.0)]
-
-
-def leaders_of(result: Result, count: int) -> Leaders:
-    leaders = result.leaders(count)
-    if result.probability is None:
-        return Leaders(result.grids_used, {row["word"]: row["norm_score"] for row in leaders}, {})
-    scored = rank_by_score(result.features).select("word", "norm_score").iter_rows()
-    return Leaders(
-        result.grids_used,
-        dict(islice((pair for pair in scored if not is_offensive(pair[0])), count)),
-        {row["word"]: row["probability"] for row in leaders},
-    )

@@ -17,13 +17,13 @@ from bskywordle.models.decoding import MIN_EFFORT, Decoder, decode
 from bskywordle.models.habits.learning import crowd_with_regulars
 from bskywordle.models.methods import Pool
 from bskywordle.models.model import Model
-from bskywordle.models.posterior.halving import _updated as updated_scores
+from bskywordle.models.posterior.halving import updated_scores
 from bskywordle.models.posterior.outliers import mixed_with_strays
 from bskywordle.models.result import Result
 from bskywordle.models.storage.files import checked_model
 from bskywordle.validation import checked_answers
 
-_SETTLED = 0.999
+_SETTLED, _NO_WORD_FITS = 0.999, 0.01
 _STEPS_PER_HEAT = 400  # Words × grids × particles.
 _HEATS = ((16, 64, 3), (4, 10, 6))  # The fewest and the most words, and the fewest particles.
 
@@ -68,7 +68,9 @@ def leaders_as_evidence_arrives(
     final = final or decoded(len(shares))
     if not final.by_score:
         final = replace(final, by_score=_by_score(decoder(len(shares)).classic, count))
-    is_posterior = final.by_probability and not callable(options.get("method"))
+    # The quick estimate knows no misfit, so a crowd that fits no word is decoded at each step.
+    fits = sum(final.by_probability.values()) > _NO_WORD_FITS
+    is_posterior = fits and not callable(options.get("method"))
     winner, found = next(iter(final.by_probability), ""), list[Leaders]()
     sizes = np.geomspace(1, min(len(shares), 2 ** (steps - 1)), steps).round().astype(int)
     for size in np.unique(sizes)[:-1].tolist():

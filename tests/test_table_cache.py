@@ -41,10 +41,10 @@ def test_of_a_large_table_only_the_version_in_use_is_kept(cache):
         assert [path.name for path in cache.iterdir()] == [f"large-{fingerprint(model)}.npy"]
 
 
-def test_an_earlier_releases_tables_are_removed_and_other_files_are_not(cache):
+def test_an_old_version_is_removed_and_other_files_are_not(cache):
     builds_needed()
-    foreign = ["feedback-notes.npy", "test-results.npy", f"other-{KEY}.npy"]
-    for name in (*foreign, f"feedback-{KEY}.npy", f"test-{fingerprint('old')}.npy"):
+    foreign = ["test-results.npy", f"other-{KEY}.npy"]
+    for name in (*foreign, f"test-{fingerprint('old')}.npy"):
         (cache / name).write_bytes(bytes(2_400_000))
     assert builds_needed() == 0
     assert {path.name for path in cache.iterdir()} == {*foreign, f"test-{KEY}.npy"}

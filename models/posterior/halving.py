@@ -20,6 +20,9 @@ _OVERHEAD = 2
 _MIN_PARTICLES, _MAX_PARTICLES = 3, 256
 # For each round: the fewest and the most candidates, the most grids, and draws of a shared opener.
 _LIMITS = ((64, 400, 36, 2), (14, 48, 140, 12), (4, 10, 400, 80))
+# So few grids leave hundreds of words in play, and a dropped word has only a rough chance.
+_TINY_CROWD = 2
+_TINY_ROUNDS = ((1600, 16), (200, 60), (24, 256))  # Pairs of candidate and grid, and particles.
 _UNSEEN_GRIDS_WEIGHT = 0.3  # Of the screen's score, for the grids that a round has not seen.
 
 
@@ -38,7 +41,6 @@ class Evidence:
     """[word]: the screen's coarser log likelihood."""
     grids: float
     """How many grids are behind `log_likelihood`."""
-    shortlist: Indices
     finalists: Indices
     ratios: Floats
     """[finalist, grid]: how much likelier the grid is than an outlier."""
@@ -47,6 +49,11 @@ class Evidence:
 
 
 def plan_rounds(grids: int, effort: float) -> list[Round]:
+    if grids <= _TINY_CROWD:
+        return [
+            Round(max(int(pairs * effort / grids), fewest), grids, particles, openers=0)
+            for (pairs, particles), (fewest, *_) in zip(_TINY_ROUNDS, _LIMITS, strict=True)
+        ]
     steps = (_STEPS_PER_ROUND if grids <= _LARGE_CROWD else _STEPS_IN_LARGE_CROWD) * effort
     rounds = []
     for fewest, most, most_grids, openers in _LIMITS:
@@ -69,7 +76,7 @@ def successive_halving(
     screened = shared.screened(log_prior, effort) if shared else likelihood.screened()
     size = len(shared.likelihood if shared else likelihood)
     rounds, scores = plan_rounds(size, effort), screened
-    words = shortlist = np.union1d(top_k(scores + log_prior, rounds[0].candidates), extra)
+    words = np.union1d(top_k(scores + log_prior, rounds[0].candidates), extra)
     sums, particles = np.zeros((len(words), size)), np.zeros(size)
     for number, this in enumerate(rounds):
         if number:
@@ -88,12 +95,12 @@ def successive_halving(
             measured = mixed_with_strays(ratios)
         if shared and not number:  # So few draws of the opener are no better than the screen.
             measured = (measured + screened[words] + np.median(measured - screened[words])) / 2
-        scores = _updated(scores, words, measured)
+        scores = updated_scores(scores, words, measured)
     leader = int(words[(scores + log_prior)[words].argmax()])
-    return Evidence(scores, screened, float(rounds[-1].grids), shortlist, words, ratios, leader)
+    return Evidence(scores, screened, float(rounds[-1].grids), words, ratios, leader)
 
 
-def _updated(scores: Floats, words: Indices, measured: Floats) -> Floats:
+def updated_scores(scores: Floats, words: Indices, measured: Floats) -> Floats:
     """The words' new scores. Those that were dropped move as far as the median word did."""
     updated = np.minimum(scores + np.median(measured - scores[words]), measured.max() - 1)
     updated[words] = measured

@@ -6,18 +6,16 @@ rows of random tiles.
 """
 
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bskywordle.arrays import Floats
 from bskywordle.features.crowd import Crowd
-from bskywordle.game.patterns import MAX_GUESSES, PATTERN_COUNT, PATTERNS, WIN_CODE, can_happen
+from bskywordle.game.patterns import PATTERN_COUNT, PATTERNS, WIN_CODE, can_happen
 from bskywordle.game.words import is_original
 from bskywordle.models.player.bitsets import TILES
 from bskywordle.models.posterior.halving import Evidence
@@ -40,25 +38,18 @@ _LOG_TWO_ANSWERS = -2.0  # Against one answer, beyond the second word's own prio
 _LOG_PLAIN_PLAYERS = -3.5
 # The words were searched with the usual players in mind, which can miss the answer of plain ones.
 _LOG_MISSED_WITH_PLAIN_PLAYERS = np.log(0.1)
-_LOG_NOT_PLAYED_PRIOR = np.log(0.002)  # Of drawings, and again of random tiles.
+# Of an unknown word, and of each way not to play: drawings, and random tiles.
+_LOG_PRIORS = np.array([-10.0, np.log(0.002)])
 _ALL_DRAWN_FRACTION = np.array([0.95])
 _COLOUR_STEPS, _MIN_COLOUR = 16, 0.3  # The tiles' frequencies are summed over a lattice this fine.
+# By the number of unwon rows. A game won at once or in two is luck, and no sign of a fake.
+_LENGTH_WEIGHTS = np.array([0.001, 0.05, 1, 1, 1, 1, 1])
 # The unknown word has only the screen's model of play, which is this much worse, in nats.
 _ALLOWANCE_PER_GRID = 0.5
-_UNKNOWN_WORD_INTERCEPT = -10.0
 _TEMPERING = 0.3  # The weight of the log Bayes factor, since both models are approximate.
 _NEGLIGIBLE_LOG_ODDS = -7.0
 _UNLISTED_WEIGHT = 0.08  # For a plain player, of a word off the original list.
 _NEWTON_STEPS, _MAX_STEP = 6, 3.0
-
-
-class _WayToFit(NamedTuple):
-    """A way for the leading word to be right."""
-
-    ratios: Floats
-    log_prior: float = 0.0
-    log_missed: float = -np.inf
-    """The log odds that, this way, the search did not find the answer."""
 
 
 def misfit_odds(
@@ -79,52 +70,30 @@ def misfit_odds(
         sample, agreed = agreement[0].likelihood, agreement[0].members
 
     def ratios(grids: Likelihood) -> Floats:
-        if agreement:
-            shared, opener = agreement
-            return replace(shared, likelihood=grids).ratios_by_row(leader, opener, _PARTICLES)[
-                :, -1
-            ]
-        return np.asarray(grids.ratios(np.array([leader]), _PARTICLES)[0])
+        if agreement is None:
+            return np.asarray(grids.ratios(np.array([leader]), _PARTICLES)[0])
+        shared, opener = agreement
+        return replace(shared, likelihood=grids).ratios_by_row(leader, opener, _PARTICLES)[:, -1]
 
-    def ways() -> Iterator[_WayToFit]:
-        yield _WayToFit(ratios(sample))
-        if split:
-            yield _WayToFit(
-                split.ratios[: len(sample)], log_prior[split.words[1]] + _LOG_TWO_ANSWERS
-            )
-        plain = ratios(_with_plain_players(sample))
-        yield _WayToFit(plain, _LOG_PLAIN_PLAYERS, _LOG_MISSED_WITH_PLAIN_PLAYERS)
-
+    # Every array of two is against an unknown word, and then against grids that nobody played.
+    powers = np.array([[_TEMPERING], [1.0]])
     gaps = evidence.log_likelihood - evidence.log_likelihood[leader]
-    return _log_odds(sample, ways(), gaps, log_prior, agreed)
-
-
-def _log_odds(
-    likelihood: Likelihood,
-    ways: Iterable[_WayToFit],
-    gaps: Floats,
-    log_prior: Floats,
-    agreed: NDArray[np.bool_],
-) -> dict[str, float]:
-    """`gaps` are each word's log likelihood less the leader's. `agreed` marks the first rows that
-    one opener accounts for. Later `ways` are worked out only if the misfit still has a chance.
-    """
-    unknown = _unknown_word(likelihood, agreed) + _ALLOWANCE_PER_GRID * likelihood.played.sum()
-    others = np.array(
-        [
-            _UNKNOWN_WORD_INTERCEPT + _TEMPERING * unknown,
-            _LOG_NOT_PLAYED_PRIOR + _not_played(likelihood),
-        ]
-    )
-    powers, words = np.array([[_TEMPERING], [1.0]]), np.full(2, -np.inf)
     all_words = np.logaddexp.reduce(powers * gaps + log_prior, axis=1)
-    for ratios, own_prior, log_missed in ways:
-        by_fraction = powers * log_mixtures(ratios, STRAY_FRACTIONS) + LOG_STRAY_PRIORS
-        weight = np.logaddexp.reduce(by_fraction, axis=1) + all_words + own_prior
-        words = np.logaddexp(words, weight)
-        others[0] = np.logaddexp(others[0], weight[0] + log_missed)
-        if (others - words).max() < _NEGLIGIBLE_LOG_ODDS:
-            break
+
+    def weight(leaders_ratios: Floats) -> Floats:
+        logs = powers * log_mixtures(leaders_ratios, STRAY_FRACTIONS) + LOG_STRAY_PRIORS
+        return np.asarray(np.logaddexp.reduce(logs, axis=1) + all_words)
+
+    unknown = _unknown_word(sample, agreed) + _ALLOWANCE_PER_GRID * sample.played.sum()
+    others = _LOG_PRIORS + powers[:, 0] * np.array([unknown, _not_played(sample)])
+    words = weight(ratios(sample))
+    if split and (others - words).max() >= _NEGLIGIBLE_LOG_ODDS:
+        second = log_prior[split.words[1]] + _LOG_TWO_ANSWERS
+        words = np.logaddexp(words, weight(split.ratios[: len(sample)]) + second)
+    if (others - words).max() >= _NEGLIGIBLE_LOG_ODDS:
+        plain = weight(ratios(_with_plain_players(sample))) + _LOG_PLAIN_PLAYERS
+        words = np.logaddexp(words, plain)
+        others[0] = np.logaddexp(others[0], plain[0] + _LOG_MISSED_WITH_PLAIN_PLAYERS)
     return dict(zip(("other_words", "not_played"), (others - words).tolist(), strict=True))
 
 
@@ -162,9 +131,13 @@ def log_chance_of_random_tiles(crowd: Crowd) -> float:
     """
     coloured = crowd.rows < WIN_CODE
     by_mix = _random_row_logs()[:, crowd.rows[coloured]].sum(axis=1)
-    counts = np.bincount(coloured.sum(axis=1), minlength=MAX_GUESSES + 1)
-    lengths = sum(map(math.lgamma, [*(counts + 1), len(counts)])) - math.lgamma((counts + 1).sum())
+    counts = np.bincount(coloured.sum(axis=1), minlength=len(_LENGTH_WEIGHTS))
+    lengths = _log_beta(_LENGTH_WEIGHTS + counts) - _log_beta(_LENGTH_WEIGHTS)
     return float(np.logaddexp.reduce(by_mix) - math.log(len(by_mix)) + lengths)
+
+
+def _log_beta(weights: Floats) -> float:
+    return sum(map(math.lgamma, weights)) - math.lgamma(weights.sum())
 
 
 @cache

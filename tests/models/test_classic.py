@@ -16,7 +16,7 @@ def frame(*rows):
 
 
 def reranked(*rows):
-    return rerank(lambda _: frame(*rows), 2)["word"].to_list()
+    return rerank(frame(*rows), 2, None)["word"].to_list()
 
 
 def test_score_sorts_the_pool():
@@ -56,7 +56,7 @@ def test_a_poor_winner_brings_a_second_round_without_lone_patterns(impossible, w
         1: frame(("a", 2.0, impossible, 0.5, 0.1), ("b", 1.0, 9, 0.4, 0.2)),
         2: frame(("a", 1.0, 0, 0.5, 0.1), ("b", 2.0, 0, 0.4, 0.2)),
     }
-    assert rerank(rounds.get, 1)["word"][0] == winner
+    assert rerank(rounds[1], 1, rounds.get)["word"][0] == winner
 
 
 @pytest.mark.parametrize(("ks", "winner"), [(0.05, "true"), (0.15, "roomy")])

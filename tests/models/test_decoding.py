@@ -13,6 +13,7 @@ from bskywordle.game.words import (
     original_answers,
     word_index,
 )
+from bskywordle.models.posterior.halving import plan_rounds
 from bskywordle.models.storage.files import shipped_model
 from tests.strange_crowds import games
 
@@ -41,11 +42,20 @@ def test_the_default_gives_probabilities_and_the_ranker_has_a_say():
     assert decode(shares, "xgboost").probability != decode(shares, "posterior").probability
 
 
+@pytest.mark.parametrize("grids", [1, 2])
+def test_a_tiny_crowd_follows_more_words_than_a_larger_one_can(grids):
+    first, *_, last = plan_rounds(grids, effort=1)
+    assert first.candidates >= 2 * plan_rounds(3, effort=1)[0].candidates
+    assert (first.grids, last.grids) == (grids, grids)
+    assert plan_rounds(grids, effort=0.1)[0].candidates == first.candidates // 10
+
+
 def test_the_order_of_the_shares_does_not_matter():
     shares = simulated("query", 12)
     assert decode(shares).candidates[:50] == decode(shares[::-1]).candidates[:50]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", ["plumb", "clear"])
 def test_players_unlike_the_model_are_decoded(answer):
     """They play any original answer that fits their clues, and have no favourites."""

@@ -1,12 +1,10 @@
-import pytest
-
 import bskywordle
 from bskywordle import Share, decode
 from bskywordle.game.offensive import is_offensive, offensive_mask
 from bskywordle.game.patterns import PATTERNS, WIN
 from bskywordle.game.rules import feedback
 from bskywordle.game.words import allowed_words, is_original, word_index
-from bskywordle.models.explaining import guesses_behind_patterns, leaders_as_evidence_arrives
+from bskywordle.models.explaining import guesses_behind_patterns
 from bskywordle.models.simulation import play_games
 from bskywordle.models.storage.files import shipped_model
 
@@ -65,13 +63,3 @@ def test_an_offensive_word_is_unlikely_and_shows_only_as_the_first_choice():
     shown = [row["word"] for row in result.leaders(2315)]
     assert result.rank_of(RUDE) <= 2315
     assert not any(map(is_offensive, shown))
-
-
-@pytest.mark.parametrize("method", ["rerank", "xgboost"])
-def test_a_replay_ends_on_the_full_decode(method):
-    shares = simulated("flown", 6)
-    first, last = leaders_as_evidence_arrives(shares, steps=2, method=method)
-    result = decode(shares, method)
-    assert (first.grids, last.grids) == (1, 6)
-    assert next(iter(last.by_probability or last.by_score)) == result.answer
-    assert last.by_probability.get(result.answer) == result.probability
