@@ -1,7 +1,6 @@
 """The parameters of habits. Fitting starts from the defaults, which format 1 models use."""
 
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -42,9 +41,3 @@ class HabitParameters:
     straying_pseudo_count: float = 1.0
     straying_effect: float = 1.0
     """How far a player's own rate moves the log odds of such a guess."""
-
-    @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "HabitParameters":
-        """The inverse of `dataclasses.asdict`."""
-        nested = {n: FixedWordParameters(**v) for n, v in values.items() if isinstance(v, dict)}
-        return cls(**dict[str, Any](values | nested))
