@@ -57,7 +57,7 @@ def leaders_as_evidence_arrives(
     model, past_answers = checked_model(model), checked_answers(past_answers)
     habits, pool = options.get("habits") or {}, options.get("pool", Pool.LIKELY)
 
-    def decoded(size: int, **changes: float) -> Leaders:
+    def decoded(size: int, **changes: Any) -> Leaders:
         given = options | changes
         return _of(decode(shares[:size], past_answers=past_answers, model=model, **given), count)
 
