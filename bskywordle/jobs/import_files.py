@@ -8,7 +8,7 @@ from pathlib import Path
 from bskywordle.collectors.files.posts import read_files
 from bskywordle.collectors.files.report import ReadReport
 from bskywordle.errors import InputError, NoDataError
-from bskywordle.game.shares import ShareRecord
+from bskywordle.game.shares import Chat, ShareRecord
 from bskywordle.jobs.chats.sorter import Sorter
 from bskywordle.phrases import counted
 from bskywordle.progress import activity
@@ -76,14 +76,15 @@ def import_posts(
 
 
 def _batches(records: Iterable[ShareRecord]) -> Iterator[list[ShareRecord]]:
-    """A batch may run on to the end of a chat, since the whole of it shows who is who."""
+    """A chat's first batch may run on to its end, since the whole of it shows who is who."""
     batch: list[ShareRecord] = []
+    split: Chat | None = None
     for record in records:
         if len(batch) >= _SHARES_PER_BATCH:
-            goes_on = record.chat is not None and record.chat == batch[-1].chat
+            goes_on = record.chat not in (None, split) and record.chat == batch[-1].chat
             if not goes_on or len(batch) >= 2 * _SHARES_PER_BATCH:
                 yield batch
-                batch = []
+                batch, split = [], batch[-1].chat
         batch.append(record)
     if batch:
         yield batch

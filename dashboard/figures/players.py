@@ -17,7 +17,7 @@ _COLOURS = (GREEN, BLUE, YELLOW, PURPLE, RED, GREY)
 MAX_LINES = len(_COLOURS)
 _HEIGHT, _HEIGHT_PER_ROW, _LEGEND_HEIGHT = 240, 30, 80
 _DAYS_AXIS = {"type": "date", "hoverformat": "%e %b %Y", "tickformat": "%e %b<br>%Y", "nticks": 6}
-_MAX_LABEL_LENGTH = 20
+_MAX_LABEL_LENGTH = 14
 _MILLISECONDS_PER_DAY = 86_400_000
 
 
