@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from bskywordle.game.patterns import CODES, MAX_GUESSES, WIN, can_happen, to_emoji
 
@@ -79,8 +80,7 @@ class Share:
         return "\n".join([header, "", *map(to_emoji, self.rows)])
 
 
-@dataclass(frozen=True, slots=True)
-class Chat:
+class Chat(NamedTuple):
     """One chat as one file shows it. Two files of one chat give two of these."""
 
     file: str
@@ -90,7 +90,7 @@ class Chat:
     title: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Freezing it would add a tenth to the time of a large import.
 class ShareRecord:
     """A share with its provenance. It holds no post text."""
 
@@ -115,6 +115,11 @@ class ShareRecord:
     """The sender's id or phone number, which outlasts a change of name."""
     is_archive: bool = False
     """Whether its post calls it a play from the archive, so that it may be of any earlier day."""
+
+    def filed(self, sender: str | None, group: str | None) -> "ShareRecord":
+        """The record as the store keeps it, under the names of its chat and its member there."""
+        post = (self.source, self.uri, self.account, self.posted_at, self.simulated, self.guesses)
+        return ShareRecord(self.key, self.share, *post, sender, group)
 
     @property
     def player(self) -> str | None:

@@ -124,7 +124,9 @@ class League:
         puzzles: range | None,
         simulated: bool,
         spoilers: Spoilers,
+        decodes: bool = True,
     ) -> None:
+        """Unless it `decodes` the days that have no stored answer, it is quick, and knows less."""
         self.group, self.simulated, self.openers_hidden = group, simulated, spoilers.hide_all
         self._puzzles = puzzles or range(newest_puzzle() + 1)
         self._games: defaultdict[str, list[Share]] = defaultdict(list)
@@ -144,6 +146,8 @@ class League:
         stored = words_of(load_answers(store)).items()
         self._known = {day: word for day, word in stored if not spoilers.hides(day, simulated)}
         shown = days - self._hidden
+        self._decodes = decodes
+        self.has_unknown_days = not shown <= self._known.keys()
         self.lacks_answers = 2 * len(shown & self._known.keys()) < len(shown)
 
     def standings(self, limit: int | None = None) -> list[Standing]:
@@ -179,7 +183,7 @@ class League:
     @cached_property
     def _answers(self) -> dict[int, str]:
         shown = (share for share in self._shares if share.puzzle not in self._hidden)
-        return infer_answers(shown, self._known, current_model())
+        return infer_answers(shown, self._known, current_model()) if self._decodes else self._known
 
     def _habits(self, name: str, answers: dict[int, str]) -> dict[str, Habit]:
         return learn_habits(self._games[name], answers, current_model())

@@ -120,8 +120,11 @@ def stored_crowd(store: Store, puzzle: int, group: str | None = None) -> tuple[l
 def stored_groups(store: Store) -> list[str | None]:
     """The crowds that have a share or a solve. The public one, None, is first; then the largest."""
     rows = store.execute(
-        "SELECT group_name FROM (SELECT group_name FROM shares UNION ALL"
-        " SELECT group_name FROM solves) GROUP BY 1 ORDER BY group_name NOT NULL, count(*) DESC, 1"
+        """SELECT group_name FROM (
+            SELECT group_name FROM shares WHERE group_name IS NOT NULL
+            UNION ALL SELECT * FROM (SELECT NULL FROM shares WHERE group_name IS NULL LIMIT 1)
+            UNION ALL SELECT group_name FROM solves
+        ) GROUP BY 1 ORDER BY group_name NOT NULL, count(*) DESC, 1"""
     )
     return [row["group_name"] for row in rows]
 

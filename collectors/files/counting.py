@@ -5,7 +5,6 @@ import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from bskywordle.collectors.files import fields as roles
@@ -199,11 +198,11 @@ class ShareCounter:
         if candidate.post != self._last_post_used:
             self._report.posts += 1
             self._last_post_used = candidate.post
-        if not record.key.endswith("."):
-            return record
-        text = hash(record.key) & _60_BITS
-        self._occurrences[text] = occurrence = self._occurrences.get(text, 0) + 1
-        return replace(record, key=f"{record.key}{occurrence}")
+        if record.key.endswith("."):
+            text = hash(record.key) & _60_BITS
+            self._occurrences[text] = occurrence = self._occurrences.get(text, 0) + 1
+            record.key += str(occurrence)
+        return record
 
     def _guesses(self, place: str, fields: Fields, share: Share) -> tuple[str, ...] | None:
         words = roles.guessed_words(fields)

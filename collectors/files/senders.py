@@ -49,6 +49,7 @@ class Senders:
         """Whom or which chat an id stands for, where the file lists them apart."""
         self._players: dict[str | Sender, str] = {}
         self._first_of_name: dict[str, Sender] = {}
+        self._by_bare_name: dict[str, Sender | None] = {}
         self._date_order = ""
         self._puzzle = newest_puzzle()
 
@@ -71,8 +72,18 @@ class Senders:
             self.listed.setdefault(own_id, Sender(_name(about), lasting or None))
 
     def sender(self, fields: Fields) -> Sender | None:
-        if _ROLES.isdisjoint(fields):
-            return None
+        """Most messages give only a name, which is then read once for each person."""
+        roles, given = _ROLES.intersection(fields), fields.get("sender")
+        if len(roles) > 1 or type(given) is not str or self.listed:
+            return self._sender(fields) if roles else None
+        if sender := self._by_bare_name.get(given):
+            return sender
+        sender = self._sender(fields)
+        if len(self._by_bare_name) < _MAX_NAMES_REMEMBERED:
+            self._by_bare_name[given] = sender
+        return sender
+
+    def _sender(self, fields: Fields) -> Sender | None:
         if _is_from_owner(fields):
             return Sender(_OWNER)
         given = fields.get("sender") or fields.get("user")

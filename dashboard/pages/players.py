@@ -1,6 +1,8 @@
 """Players: the standings of the user's chats, and one player's profile. It is never published."""
 
-from dash import html
+from typing import Any
+
+from dash import Dash, Input, Output, dcc, html, no_update
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
@@ -14,8 +16,8 @@ from bskywordle.dashboard.tiles import (
     reveal_button,
     word_tiles,
 )
-from bskywordle.dashboard.visit import AddressError, Visit
-from bskywordle.errors import InputError
+from bskywordle.dashboard.visit import AddressError, Visit, current_visit
+from bskywordle.errors import BskywordleError, InputError
 from bskywordle.game.calendar import newest_puzzle, puzzle_date, todays_puzzle
 from bskywordle.game.spellings import parse_puzzles
 from bskywordle.jobs.chats.players import Player, find_player
@@ -38,7 +40,8 @@ _NO_GROUP = "Public posts"
 _OPENERS_HIDDEN = "Openers are hidden with the answers, since they are learnt from them."
 
 
-def render(visit: Visit) -> ui.Child:
+def render(visit: Visit, decodes: bool = False) -> ui.Child:
+    """The page comes at once, and again when the days with no stored answer have been decoded."""
     everyone, simulated = queries.everyone(visit)
     if not everyone:
         return message_page("chats", "Players", html.P(ui.with_commands(NO_PLAYERS)))
@@ -54,12 +57,12 @@ def render(visit: Visit) -> ui.Child:
     except InputError as error:
         raise AddressError(str(error)) from None
     group = (player or among[0]).group
-    league = queries.league(visit, group, puzzles, simulated)
+    league = queries.league(visit, group, puzzles, simulated, decodes)
     played = player.name in league.scores if player else league.scores
     body = [ui.notice("There is no game in this period. Choose a longer one.", tone="plain")]
     if played:
         body = _profile(league, player.name) if player else _standings(visit, league)
-    return [
+    parts = [
         _heading(visit, player, group),
         html.Div(
             [None if player else _groups(visit, everyone, group), _periods(visit)],
@@ -69,6 +72,21 @@ def render(visit: Visit) -> ui.Child:
         ui.notice(*ui.with_commands(FEW_ANSWERS), tone="plain") if league.lacks_answers else None,
         *body,
     ]
+    if decodes or not league.has_unknown_days:
+        return parts
+    again = dcc.Store(id="players-wanted", data=visit.url())
+    return [ui.stack(*parts, id="players-page"), again]
+
+
+def register(app: Dash) -> None:
+    app.callback(Output("players-page", "children"), Input("players-wanted", "data"))(_decoded)
+
+
+def _decoded(url: str) -> Any:
+    try:
+        return render(current_visit(*url.split("?", 1)), decodes=True)
+    except BskywordleError:  # The store has changed, so the whole page is about to.
+        return no_update
 
 
 def revision(visit: Visit) -> str:

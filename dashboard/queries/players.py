@@ -18,6 +18,8 @@ def everyone(visit: Visit, group: str | None = None) -> tuple[list[Player], bool
         return listed_players(store, group)
 
 
-def league(visit: Visit, group: str | None, puzzles: range | None, simulated: bool) -> League:
+def league(
+    visit: Visit, group: str | None, puzzles: range | None, simulated: bool, decodes: bool
+) -> League:
     with open_store(visit.home) as store:
-        return League(store, group, puzzles, simulated, visit.spoilers)
+        return League(store, group, puzzles, simulated, visit.spoilers, decodes)

@@ -1,11 +1,12 @@
 import json
+from itertools import combinations
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from bskywordle.game.calendar import newest_puzzle, todays_puzzle
-from tests.chats import ANSWERS_CSV, FIRST, family_chat, message
+from tests.chats import ANSWERS, ANSWERS_CSV, FIRST, family_chat, message
 from tests.dashboard.rendering import rows, select, show, texts
 
 LIVE = newest_puzzle()
@@ -53,6 +54,19 @@ def test_hidden_answers_hide_every_word(family):
     assert not any(word in page for word in ("north", "crane", "fifth"))
     assert "openers are hidden" in page
     assert rows("/players", "standings", hide="on")[0][-1] == "hidden"
+
+
+def test_the_standings_come_first_and_then_the_openers_of_decoded_days(cli, page):
+    games = [(day, word) for day, word in ANSWERS.items() if day < FIRST + 4]
+    chat = "".join(
+        message(f"Player {at}", day, word, ["crane", *others, word])
+        for day, word in games
+        for at, others in enumerate(combinations(["moist", "build", "gawky", "depth", "furor"], 2))
+    )
+    cli("import", "-", stdin=chat)
+    assert {row[-1] for row in rows("/players", "standings")} == {"-"}
+    page.goto("/players")
+    expect(page.locator(".standings")).to_contain_text("CRANE")
 
 
 def test_from_the_standings_to_a_profile_and_names_stay_text(family, page, cli):

@@ -104,8 +104,8 @@ class Sorter:
             if member.forgotten:
                 return Rejection.FORGOTTEN
             name, known_as = member.name, old_names.get(member) or member.name
-        player = replace(record, sender=known_as, group=group).player
-        return replace(record, sender=name, group=group, share=replace(record.share, player=player))
+        player = record.filed(known_as, group).player
+        return replace(record.filed(name, group), share=replace(record.share, player=player))
 
     def _is_wanted(self, origin: Origin, batch: Collection[Origin]) -> bool:
         """In a file of several crowds, `--group` picks the chat of that name if there is one."""
@@ -210,8 +210,7 @@ class Sorter:
                     self.rejected[Rejection.FORGOTTEN] += 1
                     continue
                 name = member.name
-            same = name == record.sender and group == record.group
-            filed.append(record if same else replace(record, sender=name, group=group))
+            filed.append(record.filed(name, group) if name or group else record)
         return filed
 
     def _keep(self, chat: StoredChat, records: list[ShareRecord]) -> int:
