@@ -1,13 +1,20 @@
 """The cards of an explanation, for the Puzzle page, Decode and the site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from dash import html
 from dash.development.base_component import Component
 
 from bskywordle.dashboard import widgets as ui
-from bskywordle.dashboard.solve_cards import game_tiles
-from bskywordle.dashboard.tiles import colour_names, draw_table, plain_word, tile_style, word_list
+from bskywordle.dashboard.tiles import (
+    colour_names,
+    draw_table,
+    pattern_tiles,
+    plain_word,
+    tile_style,
+    word_list,
+    word_tiles,
+)
 from bskywordle.game.shares import REJECTION_MEANINGS, Share, shown_name
 from bskywordle.glossary import FEATURES
 from bskywordle.jobs.solve.explanation import Explanation, SeenPattern
@@ -33,23 +40,34 @@ def games_card(
     names: Sequence[str | None] = (),
 ) -> ui.Child:
     """The grids, with likely words unless those are hidden or probably no word fits."""
-    names = names or [shown_name(share.player, explanation.summary.group) for share in shares]
-    named = [(share, name and html.B(name)) for share, name in zip(shares, names, strict=True)]
-    answer = explanation.played_for
     if not shares:
         return None
-    if not answer or (explanation.summary.misfit_leads and not explanation.missed):
-        grids = [game_tiles(share, caption=name) for share, name in named]
-        return ui.card("The grids", html.Div(grids, className="games bare"), *more, name="readings")
-    games = [game_tiles(share, answer, explanation.game(share), name) for share, name in named]
-    return ui.card(
-        "What they probably played",
-        html.Div(games, className="games"),
-        *more,
-        lead=f"One likely game for each grid if the answer is {answer.upper()}, beside other words "
-        "that fit each row. These are estimates: a grid has no letters.",
-        name="readings",
+    answer, summary = explanation.played_for, explanation.summary
+    names = names or [shown_name(share.player, summary.group) for share in shares]
+    is_read = answer and (explanation.missed or not summary.misfit_leads)
+
+    def game(share: Share, name: str | None) -> Component:
+        rows = _likely_rows(share, explanation) if is_read else map(pattern_tiles, share.rows)
+        return html.Div([name and ui.note(html.B(name)), *rows], className="game")
+
+    games = html.Div(list(map(game, shares, names)), className="games" if is_read else "games bare")
+    if not (answer and is_read):
+        return ui.card("The grids", games, *more, name="readings")
+    lead = (
+        f"One likely game for each grid if the answer is {answer.upper()}, beside other words "
+        "that fit each row. These are estimates: a grid has no letters."
     )
+    return ui.card("What they probably played", games, *more, lead=lead, name="readings")
+
+
+def _likely_rows(share: Share, explanation: Explanation) -> Iterator[Component]:
+    if (game := explanation.game(share)) is None:
+        yield from map(pattern_tiles, share.rows)
+        yield ui.note("No game like this fits ", plain_word(explanation.played_for), ".")
+        return
+    for word, pattern, likely in zip(game.guesses, share.rows, game.rows, strict=True):
+        yield word_tiles(word, pattern)
+        yield html.Small(word_list([guess.word for guess in likely if guess.word != word][:2]))
 
 
 def leaders_fold(explanation: Explanation) -> ui.Child:

@@ -9,21 +9,17 @@ from dash.development.base_component import Component
 from bskywordle.dashboard import widgets as ui
 from bskywordle.dashboard.tiles import (
     hidden_tiles,
-    pattern_tiles,
     plain_word,
     reveal_button,
-    word_list,
     word_tiles,
 )
 from bskywordle.dashboard.visit import Visit
 from bskywordle.display import Notice
 from bskywordle.game.calendar import is_live, live_window
-from bskywordle.game.shares import Share
 from bskywordle.jobs.record import accuracy_of
 from bskywordle.jobs.solve.explanation import record_notices
 from bskywordle.jobs.solve.grades import Grade
 from bskywordle.jobs.spoilers import SolveSummary, reveal_token
-from bskywordle.models.explaining import MASKED, LikelyGame
 from bskywordle.models.findings import answer_tiles, doubts
 from bskywordle.phrases import counted, percent
 
@@ -163,23 +159,3 @@ def moment(time: datetime) -> Component:
     """assets/site.js rewrites it in the reader's time zone."""
     time = time.astimezone(UTC)
     return html.Time(f"{time.day} {time:%b %Y, %H:%M} UTC", dateTime=time.isoformat())
-
-
-def game_tiles(
-    share: Share,
-    answer: str | None = None,
-    game: LikelyGame | None = None,
-    caption: ui.Child = None,
-) -> Component:
-    """A grid, with the likely `game` under `answer` if there is one."""
-    parts = [caption and ui.note(caption)]
-    if game is None:
-        misfit = ui.note(f"No game like this fits {answer.upper()}.") if answer else None
-        return html.Div([*parts, *map(pattern_tiles, share.rows), misfit], className="game")
-    for word, pattern, likely in zip(game.guesses, share.rows, game.rows, strict=True):
-        others = [guess.word for guess in likely if guess.word != word][:2]
-        parts += [
-            word_tiles(word, pattern),
-            html.Small(word_list([word] if word == MASKED else others)),
-        ]
-    return html.Div(parts, className="game")

@@ -9,7 +9,6 @@ from bskywordle.dashboard.widgets import Child, attributes, link, meter, row, ta
 from bskywordle.display import Cell, Meter, Table, Tiles
 from bskywordle.game.patterns import WIN, WORD_LENGTH
 from bskywordle.jobs.spoilers import reveal_token
-from bskywordle.models.explaining import MASKED
 
 COLOURS = {"0": "grey", "1": "yellow", "2": "green"}
 
@@ -61,7 +60,7 @@ def plain_word(word: str | None) -> Component:
 
 
 def word_list(words: Sequence[str]) -> str:
-    return " ".join("(withheld)" if word == MASKED else word.upper() for word in words)
+    return " ".join(words).upper()
 
 
 def reveal_button(puzzle: int, simulated: bool) -> Component:

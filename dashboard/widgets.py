@@ -118,7 +118,8 @@ def paged(
     pages = max(1, ceil(len(items) / size))
     page = min(max(page, 1), pages)
     turns = ("‹ Previous", page - 1), ("Next ›", page + 1)
-    steps = [step(label, other) for label, other in turns if 1 <= other <= pages]
+    # An absent step keeps its place, so that the other keeps the focus.
+    steps = [step(label, other) if 1 <= other <= pages else None for label, other in turns]
     place = counted(len(items), noun) + (f", page {page:,} of {pages:,}" if pages > 1 else "")
     parts = [note(place), html.Div(steps, className="actions")]
     return items[(page - 1) * size : page * size], html.Div(parts, className="controls pager")
