@@ -188,16 +188,16 @@ def test_a_files_players_are_known_from_their_earlier_days(cli, tmp_path):
     (tmp_path / "answers.json").write_text(json.dumps(days))
     files = "--from", tmp_path / "chat.jsonl", "--answers", tmp_path / "answers.json"
 
-    def replay(puzzles, *more):
+    def backtest(puzzles, *more):
         command = "backtest", puzzles, *files, "--grids", 3, "--method", "posterior", "--json"
         report = json.loads(cli(*command, *more).stdout)
         return report["habits"], report["scores"][0]["log_loss"]
 
     late = f"{FIRST + 13}-{FIRST + 15}"
-    (used, with_habits), (unused, without) = replay(late), replay(late, "--no-habits")
+    (used, with_habits), (unused, without) = backtest(late), backtest(late, "--no-habits")
     assert (used, unused) == (True, False)
     assert with_habits < without - 1
-    assert replay(FIRST) == replay(FIRST, "--no-habits")  # Later days teach nothing.
+    assert backtest(FIRST) == backtest(FIRST, "--no-habits")  # Later days teach nothing.
 
 
 def test_a_comparison_with_no_unseen_puzzle_says_so(cli, store, home):
@@ -210,15 +210,15 @@ def test_a_comparison_with_no_unseen_puzzle_says_so(cli, store, home):
     assert "Use one of: shipped, v1" in cli("models", "compare", "v1", "v2", code=1).stderr
 
 
-def test_a_file_is_replayed_without_being_stored(cli, store, tmp_path):
+def test_a_file_is_backtested_without_being_stored(cli, store, tmp_path):
     posts = [{"text": r.share.to_text()} for r in simulate_crowd(900, "plumb", 60, 0)]
     (tmp_path / "posts.jsonl").write_text(json_lines(posts))
     (tmp_path / "answers.csv").write_text("puzzle,answer\n900,plumb\n")
-    replay = ["backtest", "--from", tmp_path / "posts.jsonl", "--method", "xgboost"]
-    assert "answers import" in cli(*replay, code=3).stderr
-    replay += ["--answers", tmp_path / "answers.csv"]
-    assert "Give --grids 60 or fewer" in cli(*replay, "--grids", 61, code=3).stderr
-    [found] = json.loads(cli(*replay, "--grids", 30, "--crowds", 5, "--json").stdout)["scores"]
+    backtest = ["backtest", "--from", tmp_path / "posts.jsonl", "--method", "xgboost"]
+    assert "answers import" in cli(*backtest, code=3).stderr
+    backtest += ["--answers", tmp_path / "answers.csv"]
+    assert "Give --grids 60 or fewer" in cli(*backtest, "--grids", 61, code=3).stderr
+    [found] = json.loads(cli(*backtest, "--grids", 30, "--crowds", 5, "--json").stdout)["scores"]
     assert (found["source"], found["decodes"], found["right"]) == ("posts", 2, 2)
     assert store.execute("SELECT count(*) FROM shares").fetchone()[0] == 0
 
