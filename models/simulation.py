@@ -46,6 +46,7 @@ def simulate_crowd(
     The first `regulars` games have players, who are the same on every puzzle with that `seed`.
     Most of them keep an opener.
     """
+    answer = allowed_word(answer)
     player, rng = checked_model(model).player, np.random.default_rng([seed, puzzle])
     starred, openers = rng.random(size) < _STARRED_FRACTION, np.full(size, NO_GUESS)
     count = min(regulars, size)
@@ -56,7 +57,7 @@ def simulate_crowd(
             key=f"simulated:{puzzle}:{seed}:{number}",
             share=Share(
                 puzzle,
-                tuple(feedback(guess, allowed_word(answer)) for guess in guesses),
+                tuple(feedback(guess, answer) for guess in guesses),
                 bool(star),
                 f"simulated-{number + 1}" if number < regulars else None,
             ),
