@@ -95,7 +95,7 @@ def save_chat(store: Store, chat: StoredChat) -> None:
     name = chat.name or _PUBLIC
     store.execute("DELETE FROM members WHERE chat = ?", (name,))
     store.execute(
-        "INSERT OR REPLACE INTO chats SELECT ?, ?, ?, ?, total(revision) + 1 FROM chats",
+        "INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, random() % 1000000000)",
         (name, " ".join(sorted(chat.marks)), chat.pinned, chat.mixed),
     )
     store.executemany(

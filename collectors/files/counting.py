@@ -61,10 +61,10 @@ class ShareCounter:
     Shares are judged in batches, since one is misdated or a player's first only beside the others.
     """
 
-    def __init__(self, report: ReadReport, group: str | None) -> None:
+    def __init__(self, report: ReadReport) -> None:
         self.senders, self.file, self.shares_found = Senders(), "", 0
         self._batch: list[_Candidate | Unused] = []
-        self._report, self._group, self._newest = report, group, newest_puzzle()
+        self._report, self._newest = report, newest_puzzle()
         self._quotes: list[tuple[_Candidate, bool]] = []
         self._dates: Counter[str | None] = Counter()
         self._has_senders: dict[Chat, bool] = {}
@@ -155,7 +155,7 @@ class ShareCounter:
         elif post := roles.post_id(fields):
             # An id may be a mere row number, so another grid under it is another share.
             key = digest("id", post, simulated, index, share.puzzle, *share.rows)
-        group = self._group or (clean_name(fields["group"]) if "group" in fields else None) or None
+        group = (clean_name(fields["group"]) or None) if "group" in fields else None
         chat = chat or (Chat(self.file) if group else None)
         sender = self.senders.sender(author)
         sender = sender._replace(id=did) if sender and did and author is fields else sender

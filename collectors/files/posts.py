@@ -40,11 +40,9 @@ def read_shares(path: Path, report: ReadReport) -> Iterator[ShareRecord]:
     return read_files([path], report)
 
 
-def read_files(
-    paths: Sequence[Path], report: ReadReport, group: str | None = None
-) -> Iterator[ShareRecord]:
+def read_files(paths: Sequence[Path], report: ReadReport) -> Iterator[ShareRecord]:
     """`read_shares` for several files. A copy need not be in the same file as its original."""
-    counter = ShareCounter(report, group)
+    counter = ShareCounter(report)
     for path in paths:
         found_before = counter.shares_found
         try:
@@ -60,7 +58,7 @@ def read_files(
 
 def read_upload(data: bytes, report: ReadReport, name: str = "the upload") -> Iterator[ShareRecord]:
     """The shares in an upload or a paste, under the upload limit. Nothing touches the disk."""
-    counter, file = ShareCounter(report, None), InputFile(name, io.BytesIO(data), is_upload=True)
+    counter, file = ShareCounter(report), InputFile(name, io.BytesIO(data), is_upload=True)
     file.check_size(len(data))
     yield from _PostReader(report, counter).read(file)
     yield from counter.quotes_without_original()

@@ -188,6 +188,7 @@ def clean_name(value: object) -> str:
     return "" if name.lower() in _NOBODY else name
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """What two spellings of one name have in common, whatever their case, width and joiners."""
     return unicodedata.normalize("NFKC", normalised(name)).casefold().replace("’", "'").rstrip(".")

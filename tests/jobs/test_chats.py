@@ -303,6 +303,13 @@ class TestForgetting:
         add(whatsapp(puzzles=SUMMER))
         assert games(store) == each(20)
 
+    @pytest.mark.parametrize("people", [FAMILY[:2], FAMILY[1:2]])
+    def test_a_chat_that_has_few_others_is_still_recognised(self, store, add, people):
+        add(whatsapp(people), "home")
+        forget_player(store, "Ben", None)
+        add(whatsapp(people, SUMMER, Ben="Dad"), "house" if len(people) > 1 else None)
+        assert games(store) == (each(20, "Ada", group="house") if len(people) > 1 else {})
+
     def test_an_id_keeps_them_out_but_not_their_namesake(self, store, add):
         add(telegram())
         forget_player(store, "Ben", None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -76,7 +77,7 @@ def show_profile(league: League, profile: Profile) -> None:
     if league.simulated:
         print(SIMULATED, end="\n\n")
     title = str(player) if player.group else None
-    parts = [
+    parts: list[RenderableType] = [
         _standings_table([profile.standing], title),
         bar_table("Score", "Games", profile.spread),
     ]

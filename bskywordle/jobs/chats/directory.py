@@ -1,6 +1,6 @@
 """Finding an export's chat among the stored ones, or making it a new one."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from bskywordle.collectors.files.senders import name_key
@@ -11,6 +11,9 @@ from bskywordle.jobs.chats.members import messages_in, senders_in
 from bskywordle.jobs.chats.overlap import Likeness, Overlap, compare, likeness, members_in_common
 from bskywordle.store import Store
 from bskywordle.store.chats import StoredChat, load_messages, messages_of
+
+_MAX_CHATS_COMPARED = 30
+"""Among more than this, a chat with another id or title is taken to be another chat."""
 
 
 @dataclass(slots=True)
@@ -27,7 +30,8 @@ class Finding:
 
 def chats_named(chats: Sequence[StoredChat], name: str | None) -> list[StoredChat]:
     """Format 2 could store one name in two letter cases."""
-    return [chat for chat in chats if name and name_key(chat.name or "") == name_key(name)]
+    key = name and name_key(name)
+    return [chat for chat in chats if chat.name and name_key(chat.name) == key]
 
 
 def find_chat(
@@ -35,14 +39,18 @@ def find_chat(
     chats: Sequence[StoredChat],
     records: Sequence[ShareRecord],
     group: str | None,
-    excluded: Collection[StoredChat],
+    excluded: Set[StoredChat],
     separate: bool,
 ) -> Finding:
     """`group` is the user's name for the chat. With `separate`, no chat of another name is it."""
     shown, column = records[0].chat, records[0].group
     name, marks = group or column, chat_marks(shown)
     named = chats_named(chats, name)
-    others = [] if named and not group else [c for c in chats if c not in (*named, *excluded)]
+    others = (
+        [] if named and not group else [c for c in chats if c not in excluded and c not in named]
+    )
+    if marks and len(others) > _MAX_CHATS_COMPARED:
+        others = [chat for chat in others if not chat.marks or chat.marks & marks]
     people = [sender.marks for sender in senders_in(records).values()]
     messages = messages_in(records)
     puzzles = {message.puzzle for message in messages}

@@ -46,8 +46,9 @@ class Overlap:
     """An export and a stored chat, on the puzzles that both have."""
 
     twins: Twins
-    exported: int
     shared: int
+    senders: int
+    """How many people sent the shared messages."""
     lone: tuple[int, int]
     """How many messages the export alone has, and the stored chat alone."""
     misfits: int
@@ -62,7 +63,7 @@ class Overlap:
     @property
     def holds_export(self) -> bool:
         """Whether the export was stored there, perhaps among other chats' messages."""
-        return self.shared > 0 and 2 * (self.shared + self.clashes) > self.exported
+        return self.shared > 0 and 2 * (self.shared + self.clashes) > self.shared + self.lone[0]
 
 
 def is_timed(message: ChatMessage) -> bool:
@@ -105,17 +106,19 @@ def _lag(ours: ChatMessage, theirs: ChatMessage) -> int | None:
 def compare(
     exported: Sequence[ChatMessage], stored: Sequence[ChatMessage], chat: StoredChat
 ) -> Overlap:
-    """The messages that were left out on purpose, such as a forgotten member's, do not count."""
+    """A message that was left out on purpose, such as a forgotten member's, counts as shared."""
     days = {message.puzzle for message in stored}
     ours = [message for message in exported if message.puzzle in days]
     twins = find_twins(ours, stored)
     shared, matched = {own for own, _ in twins}, {other for _, other in twins}
+    senders = min(len({message.sender for message in side}) for side in (shared, matched))
     lone = [message for message in ours if message not in shared]
-    marks = (
-        of_kind(member.marks, GAME) if member.name else member.marks for member in chat.members
-    )
+    marks = (of_kind(each.marks, GAME) if each.name else each.marks for each in chat.members)
     if gone := set[str]().union(*marks):
-        lone = [m for m in lone if gone.isdisjoint((game_mark(m), name_mark(m.sender or "")))]
+        left_out = {m for m in exported if m not in shared and game_mark(m) in gone}
+        senders += len({m.sender for m in left_out} - {m.sender for m in shared})
+        shared |= left_out
+        lone = [m for m in lone if m not in left_out and name_mark(m.sender or "") not in gone]
     lone_stored = [message for message in stored if message not in matched]
     played = {(message.puzzle, name_mark(message.sender)) for message in stored if message.sender}
     named = ((message, name_mark(message.sender)) for message in lone if message.sender)
@@ -126,7 +129,7 @@ def compare(
         lag = median_low(lags or [0])
         misfits.update(_missed(lone, stored, lag), _missed(lone_stored, ours, -lag))
     counts = len(lone), len(lone_stored)
-    return Overlap(twins, len(shared) + len(lone), len(shared), counts, len(misfits), len(clashes))
+    return Overlap(twins, len(shared), senders, counts, len(misfits), len(clashes))
 
 
 def _missed(
@@ -190,11 +193,9 @@ def likeness(
 def _by_messages(overlap: Overlap, named_apart: bool, same_members: bool, a_name: bool) -> Likeness:
     """Someone may post a grid in two chats at once, so one sender's messages prove little."""
     shared, fewer, more = overlap.shared, min(overlap.lone), max(overlap.lone)
-    sides = zip(*overlap.twins, strict=True)
-    senders = min((len({message.sender for message in side}) for side in sides), default=0)
-    if senders > 1 and overlap.fits and (same_members or _is_few(fewer + more, shared)):
+    if overlap.senders > 1 and overlap.fits and (same_members or _is_few(fewer + more, shared)):
         return Likeness.MESSAGES
-    if senders > 1:  # One may hold the other whole, as when a phone has blocked a member.
+    if overlap.senders > 1:  # One may hold the other whole, as when a phone has blocked a member.
         likely = overlap.fits or (_is_few(fewer, shared) and more <= shared)
     else:
         likely = overlap.fits and not fewer and (a_name if shared == 1 else 2 * more <= shared + 2)

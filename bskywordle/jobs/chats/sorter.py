@@ -141,7 +141,7 @@ class Sorter:
         store, shown = self._store, records[0].chat
         # Two chats that one file tells apart are never the same.
         places = self._places.items()
-        siblings = [p.chat for (chat, _), p in places if shown and chat and chat.file == shown.file]
+        siblings = {p.chat for (chat, _), p in places if shown and chat and chat.file == shown.file}
         finding = find_chat(store, self._chats, records, self._group, siblings, self._separate)
         chat = finding.chat
         place = self._places[origin_of(records[0])] = _Place(chat)
