@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from bskywordle.errors import InputError
@@ -96,9 +97,17 @@ class Ledger:
         }
 
     def hardest_days(self) -> list[tuple[SolveSummary, Report]]:
-        """Those that were shown to be hard, by level."""
-        hard = [day for day in self.reported if day[1].difficulty.words in ("hard", "very hard")]
-        return sorted(hard, key=lambda day: -(day[1].difficulty.level or 0))
+        """By level. A day must be above the record's mean by more than its margin."""
+        levels = {
+            day.puzzle: day.difficulty.level for _, day in self.reported if day.difficulty.level
+        }
+        usual = fmean(levels.values()) if levels else 0
+        hard = [
+            (solve, report)
+            for solve, report in self.reported
+            if levels.get(solve.puzzle, 0) - (report.difficulty.margin or 0) > usual
+        ]
+        return sorted(hard, key=lambda day: -levels[day[0].puzzle])
 
     def worst_traps(self) -> list[tuple[SolveSummary, Report]]:
         """By the part of the crowd that fell in, discounted where the crowd is small."""

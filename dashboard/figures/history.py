@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from math import log10
 from typing import Any
 
 import plotly.graph_objects as go
@@ -29,7 +30,8 @@ def difficulty_figure(ledger: Ledger) -> go.Figure:
 def sureness_figure(ledger: Ledger) -> go.Figure:
     days = [report for _, report in ledger.reported if report.grids_to_sure]
     dots = _dots(days, [day.grids_to_sure for day in days], GREEN, "%{y:,} grids")
-    sizes = {"type": "log", "tickvals": [1, 2, 5, 10, 20, 50, 100, 1000]}
+    top = log10(max([20, *(day.grids_to_sure or 0 for day in days)])) + 0.1
+    sizes = {"type": "log", "tickvals": [1, 2, 5, 10, 20, 50, 100, 1000], "range": [-0.1, top]}
     return figure([dots], _HEIGHT, xaxis=_days(ledger), yaxis=sizes)
 
 

@@ -74,6 +74,8 @@ def _limits() -> Component:
             "stored, and a decode knows the answers of earlier puzzles alone.",
             "It learns habits.": "Many people keep one opener. Their earlier grids show which, "
             "and their first row then says much more about the answer.",
+            "The words tried are estimates.": "Once the answer is known, each row fits only some "
+            "words. One row is read right about half the time, but over a crowd the errors cancel.",
             "It can be wrong.": [
                 "A few grids often leave a few words close together. ",
                 ui.link("Models", "/models"),

@@ -57,7 +57,7 @@ def render(visit: Visit) -> ui.Child:
         _pending(ledger, visit),
         _trends(ledger),
         ui.columns(_hardest_days(ledger, visit), _worst_traps(ledger, visit)),
-        ui.columns(_record(ledger), _close_calls(ledger, visit)),
+        ui.columns(_record(ledger, visit), _close_calls(ledger, visit)),
         calendar(ledger, visit),
         _single_features(ledger),
         solves_table(ledger, visit),
@@ -96,8 +96,9 @@ def _latest_days(ledger: Ledger, visit: Visit) -> Component:
     return ui.columns(*cards) if earlier else cards[0]
 
 
-def _record(ledger: Ledger) -> Component:
+def _record(ledger: Ledger, visit: Visit) -> Component:
     total = ledger.accuracy()
+    sync, is_own = ui.command("bskywordle answers sync"), not (visit.published or ledger.simulated)
     rate, of = "–", "no final result is checked yet"
     if total.accuracy is not None:
         rate = f"{total.accuracy:.1%}"
@@ -112,6 +113,7 @@ def _record(ledger: Ledger) -> Component:
             ui.stat(f"{total.unchecked:,}", "not yet checked", "unchecked"),
         ),
         _timing(ledger),
+        ui.note("To check them, run ", sync) if total.unchecked and is_own else None,
         name="record",
     )
 
@@ -125,7 +127,7 @@ def _timing(ledger: Ledger) -> Component:
     if replaced := sum(solve.replaced for solve in ledger.record):
         counts["Replaced by a later solve"] = f"{replaced:,}"
     if provisional := len(ledger.entries) - len(ledger.record):
-        counts["Provisional, so not counted until more grids come"] = f"{provisional:,}"
+        counts["Provisional, and not counted yet"] = f"{provisional:,}"
     parts = [html.Span([f"{name}: ", html.B(figure)]) for name, figure in counts.items()]
     return html.P(parts, className="note timing")
 
