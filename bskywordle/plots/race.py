@@ -62,7 +62,8 @@ def _bars(
         "type": "bar",
         "orientation": "h",
         "ids": list(leaders),  # A word keeps its bar as it changes place.
-        "x": [max(value / full, _MIN_LENGTH) for value in leaders.values()],
+        # Rounded, since a sum's last digits vary with the process, and a site's bytes must not.
+        "x": [round(max(value / full, _MIN_LENGTH), 3) for value in leaders.values()],
         "y": list(range(len(leaders))),
         "text": [f"\u00a0<b>{word.upper()}</b> {spell(value)}" for word, value in leaders.items()],
         "textposition": "inside",

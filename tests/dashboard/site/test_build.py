@@ -212,4 +212,4 @@ def test_it_works_in_a_sandboxed_frame_of_a_blog(blank_page, store, site, publis
         blank_page.goto(f"{origin}/blog.html")
         embedded = blank_page.frame_locator("iframe")
         embedded.get_by_text("Show the answer").click()
-        expect(embedded.locator(".headline .word")).to_have_text("plumb")
+        expect(embedded.locator(".brief .word.large")).to_have_text("plumb")
