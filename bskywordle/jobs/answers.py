@@ -1,7 +1,7 @@
 """Getting true answers, from the NYT or a file: to check solves, and to inform the prior."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,14 +23,6 @@ _CHECKING = Patience(3, 10.0)  # The result is already stored, and the next run 
 _MAX_EARLIER_CHECKS_PER_RUN = 30
 _ANSWERS_PER_SOLVE = 60
 _BOOKMARK = "answers_unpublished"
-_MIN_FRACTION_KNOWN = 0.5
-
-
-def sync_hint(known: Collection[int], puzzle: int) -> str | None:
-    """The advice to give where `known` lacks most of the answers before `puzzle`."""
-    if sum(number < puzzle for number in known) >= _MIN_FRACTION_KNOWN * puzzle:
-        return None
-    return "Earlier answers make the odds better. Run `bskywordle answers sync` once to get them."
 
 
 class Checker:
