@@ -98,7 +98,7 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )(_poll)
     in_browser(app, "shell", "arrive", Input("shown", "data"))
-    for module in (history, puzzle, decode, play, waiting):
+    for module in (history, puzzle, decode, players, play, waiting):
         module.register(app)
 
 
