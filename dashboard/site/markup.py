@@ -50,7 +50,7 @@ def _graph(props: Mapping[str, Any]) -> str:
 def _attributes(props: Mapping[str, Any]) -> str:
     return "".join(
         f' {"class" if name == "className" else name.lower()}="{escape(_value(value))}"'
-        for name, value in props.items()
+        for name, value in sorted(props.items())  # Dash keeps some in a set.
         if name not in _NOT_ATTRIBUTES and value not in (None, "") and value is not False
     )
 
