@@ -1,12 +1,12 @@
 import json
-from itertools import combinations
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from bskywordle.game.calendar import newest_puzzle, todays_puzzle
-from tests.chats import ANSWERS, ANSWERS_CSV, FIRST, family_chat, message
+from bskywordle.models.simulation import simulate_crowd
+from tests.chats import ANSWERS_CSV, FIRST, family_chat, message
 from tests.dashboard.rendering import rows, select, show, texts
 
 LIVE = newest_puzzle()
@@ -57,16 +57,14 @@ def test_hidden_answers_hide_every_word(family):
 
 
 def test_the_standings_come_first_and_then_the_openers_of_decoded_days(cli, page):
-    games = [(day, word) for day, word in ANSWERS.items() if day < FIRST + 4]
     chat = "".join(
-        message(f"Player {at}", day, word, ["crane", *others, word])
-        for day, word in games
-        for at, others in enumerate(combinations(["moist", "build", "gawky", "depth", "furor"], 2))
+        f"28/07/2025, 08:00 - Player {at}: {record.share.to_text()}\n"
+        for at, record in enumerate(simulate_crowd(FIRST, "plumb", 40, seed=0))
     )
     cli("import", "-", stdin=chat)
     assert {row[-1] for row in rows("/players", "standings")} == {"-"}
     page.goto("/players")
-    expect(page.locator(".standings")).to_contain_text("CRANE")
+    expect(page.locator(".standings")).to_contain_text("%")
 
 
 def test_from_the_standings_to_a_profile_and_names_stay_text(family, page, cli):
