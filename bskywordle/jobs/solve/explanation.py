@@ -209,7 +209,7 @@ class Explanation:
             inputs.shares,
             inputs.past_answers,
             inputs.model,
-            _RACE_STEPS,
+            min(_RACE_STEPS, (len(inputs.shares) - 1).bit_length() + 1),
             _RACE_LEADERS,
             final=Leaders(grids, scores, {}) if classic else Leaders(grids, {}, chances),
             method=self.summary.method,
