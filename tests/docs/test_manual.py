@@ -19,12 +19,12 @@ from tests.samples import ANSWERS, CHAT, POSTS, json_lines, table
 from tests.workbench.stores import original_database
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need Bluesky, a full store, the corpus or a browser, and have tests of their own. Here their
 # arguments are only checked.
 NOT_RUN = re.compile(
     r"(solve|collect|prune|answers sync)(?!.*--offline)|dashboard|train|backtest(?!.*--from)"
-    r"|announce|doctor|models compare|.*--crowd today|publish.*--demo"
+    r"|announce|doctor|report|models compare|.*--crowd today|publish.*--demo"
 )
 
 

@@ -38,8 +38,8 @@ def status(
         return
     print(printable(f"Store: {found.store}\nCache: {found.cache}"))
     print(f"Known answers: {found.answers:,}\nKnown regulars: {found.regulars:,}\n")
-    parts = {f"Chat {found.group}" if found.group else "Public": found.real}
-    parts |= {f"Chat {name}": part for name, part in found.chats.items()}
+    parts = {f'"{found.group}"' if found.group else "Public": found.real}
+    parts |= {f'"{name}"': part for name, part in found.chats.items()}
     parts["Simulated"] = found.simulated
     shown = {printable(name): _figures(part) for name, part in parts.items() if not part.is_empty}
     if shown:

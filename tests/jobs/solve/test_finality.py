@@ -177,6 +177,6 @@ class TestChats:
         cli("import", "-", "--group", "family", stdin=chat(DAY - 3))
         assert run("solve", DAY - 3, "--offline")["group"] == "family"
         shown = cli("status").stdout
-        assert ("Chat family" in shown, "Public" in shown, record()) == (True, False, [])
+        assert ('"family"' in shown, "Public" in shown, record()) == (True, False, [])
         assert "--group NAME" in cli("export", "record").stderr
         assert "Choose one of: family" in cli("solve", "--group", "work", code=1).stderr
