@@ -43,7 +43,8 @@ def games_card(
     if not shares:
         return None
     answer, summary = explanation.played_for, explanation.summary
-    names = names or [shown_name(share.player, summary.group) for share in shares]
+    # While the words are hidden, a first row under a name would be a clue with letters.
+    names = names or [answer and shown_name(share.player, summary.group) for share in shares]
     is_read = answer and (explanation.missed or not summary.misfit_leads)
 
     def game(share: Share, name: str | None) -> Component:

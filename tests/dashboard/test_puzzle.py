@@ -162,7 +162,7 @@ def test_a_known_opener_is_explained_but_not_published_nor_shown_while_hidden(st
     assert "share an opener" not in str(show(url))
     assert texts(url, "readings word")[::2] == ["slate", "crony"]
     assert token not in str(show(url))
-    assert not re.search("(?i)\\bslate", str(show(url, hide="on")))
+    assert not re.search("Ann|(?i:slate)", str(show(url, hide="on")))
     cli("publish", tmp_path / "site")
     page = (tmp_path / f"site/puzzle/{last}.html").read_text("utf-8")
     assert not re.search(f"Ann |{token}|usual openers show|CRONY: ", page)

@@ -111,8 +111,12 @@ def draw_table(described: Table) -> RenderableType:
         return printable(cell if isinstance(cell, str) else cell.text)
 
     result = table()
+    result.collapse_padding = True
     for heading, _, numeric in described.columns:
-        result.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+        if numeric:  # A word on each line, or 80 columns would break the words themselves.
+            result.add_column(heading.replace(" ", "\n"), justify="right", overflow="fold")
+        else:
+            result.add_column(heading, overflow="fold")
     for row in described.rows:
         result.add_row(*map(text, row))
     return result

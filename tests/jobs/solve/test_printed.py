@@ -94,6 +94,7 @@ def test_a_miss_is_explained_against_the_true_answer(solve, know):
     for game in games:
         assert [feedback(guess, truth.word) for guess in game["guesses"]] == game["rows"]
     shown, word = solve(shares, "--explain").stdout, truth.word.upper()
+    assert "Probability" in shown
     for part in (f"was {word}. It had rank 41, at ", f"and not {word}", f"true answer {word}:"):
         assert part in shown
 
