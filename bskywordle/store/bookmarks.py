@@ -26,15 +26,15 @@ def drop_bookmark(store: Store, name: str) -> None:
 
 
 def save_empty_day(store: Store, puzzle: int) -> None:
-    """For a past puzzle whose whole day was searched."""
+    """For a past puzzle whose whole day was read."""
     with transaction(store):
         store.execute("INSERT OR IGNORE INTO empty_days VALUES (?)", (puzzle,))
 
 
 def empty_days(store: Store) -> set[int]:
-    """Those that have had no share since."""
+    """Those that have had no public share since."""
     rows = store.execute(
-        "SELECT puzzle FROM empty_days WHERE NOT EXISTS"
-        " (SELECT 1 FROM shares WHERE shares.puzzle = empty_days.puzzle AND simulated = 0)"
+        "SELECT puzzle FROM empty_days WHERE NOT EXISTS (SELECT 1 FROM shares"
+        " WHERE shares.puzzle = empty_days.puzzle AND simulated = 0 AND group_name IS NULL)"
     )
     return {row["puzzle"] for row in rows}

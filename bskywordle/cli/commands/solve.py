@@ -183,7 +183,7 @@ def _run(
                 ranges.show_range(run, view.solves_table, as_json)
         else:
             outcome = job.solve(plan.puzzles[0])
-            code = ExitCode.SERVICE_DOWN if job.outages else ExitCode.OK
+            code = max((error.exit_code for error in job.outages.values()), default=ExitCode.OK)
             if prints:
                 view.show_outcome(outcome, as_json, plan.spoilers, explain)
         checked_late = job.check_earlier()

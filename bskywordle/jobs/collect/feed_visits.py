@@ -18,8 +18,7 @@ _DAY = 86_400
 _POSTS_PER_DAY, _MIN_PAGE_SIZE = 8, 5
 _MAX_PAGES_WITHOUT_SHARE = 20
 _MAX_PART_FAILED = 0.1
-_SUSPECT_REFUSALS, _MAX_REFUSALS = 5, 20
-_SUSPECT_EMPTY_FEEDS = 20
+_SUSPECT_BLANKS, _MAX_BLANKS_IN_A_ROW = 5, 20
 
 
 @dataclass(slots=True)
@@ -85,10 +84,11 @@ class Round:
 
     def __init__(self, store: Store, appview: AppView, tally: Tally) -> None:
         self._store, self._appview, self._tally = store, appview, tally
-        self._gone: list[tuple[Regular, RefusedError]] = []
+        self._gone: list[Regular] = []
         self._failed: list[ServiceError] = []
-        self._failures_in_a_row = self._empty_feeds = 0
-        self._any_served = self._any_posts = False
+        self._blanks: list[ServiceError] = []
+        """The feeds refused or empty since the last that had posts. A failing server sends both."""
+        self._failures_in_a_row, self._any_posts = 0, False
 
     def steps(self, visits: Iterable[Visit]) -> Iterator[int]:
         """Read and store the next page of a few feeds. After each, yield how many are done."""
@@ -106,33 +106,36 @@ class Round:
                 ]
             if self._failures_in_a_row >= AT_ONCE:
                 raise self._failed[-1]
-            if self._empty_feeds >= _SUSPECT_EMPTY_FEEDS and not self._any_posts:
-                raise ServiceError(f"{self._appview.name} sends only empty feeds. Try again later.")
-            self._doubt_refusals(_MAX_REFUSALS)
+            if len(self._blanks) >= _MAX_BLANKS_IN_A_ROW:
+                raise self._blanks[-1]
             done, active = done + len(active) - len(going_on), going_on
             yield done
 
     def finish(self, regulars: int) -> None:
         """Drop the accounts that are gone, and raise if too many of the `regulars` failed."""
-        self._doubt_refusals(_SUSPECT_REFUSALS)
-        for regular, _ in self._gone:
+        tolerated = _MAX_PART_FAILED * regulars
+        if not self._any_posts and len(self._blanks) >= max(_SUSPECT_BLANKS, tolerated):
+            raise self._blanks[-1]
+        for regular in self._gone:
             save_feed(self._store, regular, gone=True)
-        if len(self._failed) > _MAX_PART_FAILED * regulars:
+        if len(self._failed) > tolerated:
             raise self._failed[-1]
 
     def _take(self, visit: Visit, request: PageRequest, page: FeedPage | ServiceError) -> bool:
         """Store one outcome, and say whether the visit may go on."""
         if isinstance(page, ServiceError):
             return self._take_failure(visit, request, page)
-        self._failures_in_a_row, self._any_served = 0, True
+        self._failures_in_a_row = 0
+        if not page.is_empty:
+            self._any_posts, self._blanks = True, []
         if page.is_private:
             self._tally.removed += mark_private(self._store, visit.regular.account)
             return False
-        self._any_posts |= not page.is_empty
-        # A failing server sends empty lists too. Every regular has posted, so an empty feed is
-        # never noted as read, and an empty last page only beside pages that had posts.
+        # Every regular has posted, so an empty feed is never noted as read, and an empty last
+        # page only beside pages that had posts.
         if page.is_empty and not page.cursor and not (request.cursor and self._any_posts):
-            self._empty_feeds += not request.cursor
+            fault = f"{self._appview.name} sends only empty feeds. Try again later."
+            self._blanks.append(ServiceError(fault))
             return False
         visit.take(page)
         self._tally.keep(self._store, page.posts)
@@ -142,7 +145,8 @@ class Round:
     def _take_failure(self, visit: Visit, request: PageRequest, error: ServiceError) -> bool:
         if isinstance(error, RefusedError) and error.status == 400:
             if not request.cursor:
-                self._gone.append((visit.regular, error))
+                self._gone.append(visit.regular)
+                self._blanks.append(error)
                 return False
             if not visit.restarted:  # The server may no longer know a cursor of an earlier run.
                 visit.restart()
@@ -150,8 +154,3 @@ class Round:
         self._failed.append(error)
         self._failures_in_a_row += 1
         return False
-
-    def _doubt_refusals(self, count: int) -> None:
-        """If every feed is refused, it is the request that is wrong, and nobody has gone."""
-        if len(self._gone) >= count and not self._any_served:
-            raise self._gone[0][1]

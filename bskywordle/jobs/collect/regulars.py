@@ -15,7 +15,7 @@ from bskywordle.jobs.collect.jetstream import JetstreamReader
 from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Tally
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.phrases import counted, puzzle_list
-from bskywordle.progress import activity, notify, warn
+from bskywordle.progress import activity, notify
 from bskywordle.store import Store
 from bskywordle.store.feeds import Regular, load_regulars, posting_times, regular_count
 from bskywordle.store.shares import crowd_sizes
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _FIRST_PUZZLE = puzzle_on(date(2023, 2, 17))  # Bluesky's app came out that day.
 _FEED_LAG = timedelta(minutes=10)  # The AppView indexes late, and caches its replies.
-_MIN_REGULARS = 10  # A past day's solve is final, so it must not rest on a few met by chance.
+MIN_REGULARS = 10  # A past day's solve is final, so it must not rest on a few met by chance.
 _SECONDS_TO_GIVE_UP = 30
 _MAX_FEEDS_TODAY = 250
 _ENOUGH_FOR_PAST_DAY = 150
@@ -53,7 +53,7 @@ class RegularsReader(Reader):
         if judge.puzzle in self._served:
             return
         known = regular_count(self.store)
-        too_few = known < _MIN_REGULARS and not self.is_alone and self._may_meet(judge.puzzle)
+        too_few = known < MIN_REGULARS and not self.is_alone and self._may_meet(judge.puzzle)
         if (too_few or not known) and self._lacks_grids(judge):
             self._meet(known, tally)
         regulars = load_regulars(self.store)
@@ -81,9 +81,8 @@ class RegularsReader(Reader):
         try:
             JetstreamReader(self.store, self.budget).read(meeting, met)
         except ServiceError as error:
-            if not regular_count(self.store):
-                raise
-            warn(f"{error} Going on with the regulars who are known.")
+            if regular_count(self.store) < MIN_REGULARS:
+                tally.error = error  # Their feeds are read, but give only a provisional solve.
         notify(f"{met.so_far()}; the store knows {counted(regular_count(self.store), 'regular')}.")
         tally.added += met.added
 

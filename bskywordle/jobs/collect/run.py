@@ -1,5 +1,6 @@
 """The table of sources, and collecting a puzzle's shares from as many of them as it takes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -9,7 +10,7 @@ from bskywordle.errors import BskywordleError, EmptyDayError, LoginError, NoData
 from bskywordle.game.calendar import is_live
 from bskywordle.jobs.collect.jetstream import JetstreamReader
 from bskywordle.jobs.collect.reader import Judge, Reader, Tally
-from bskywordle.jobs.collect.regulars import RegularsReader
+from bskywordle.jobs.collect.regulars import MIN_REGULARS, RegularsReader
 from bskywordle.jobs.collect.search import SearchReader
 from bskywordle.jobs.options import Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
@@ -93,10 +94,11 @@ class Collector(ExitStack):
         except (ServiceError, LoginError) as error:
             if isinstance(error, LoginError) and len(self._readers) == 1:
                 raise
-            tally.error = self._outages[source] = error
-        else:
-            if tally.posts_read:
-                notify(tally.summary())
+            tally.error = error
+        if tally.error:
+            self._outages[source] = tally.error
+        elif tally.posts_read:
+            notify(tally.summary())
         return tally
 
     def _combined(self, before: Tally, latest: Tally, judge: Judge) -> Tally:
@@ -105,7 +107,7 @@ class Collector(ExitStack):
         one_worked = not (latest.error and before.error)
         if not one_worked:
             kind = LoginError if isinstance(latest.error, LoginError) else ServiceError
-            latest.error = kind(f"{before.error} {latest.error}")
+            latest.error = kind(_without_repeats(f"{before.error} {latest.error}"))
         elif not self._readers[latest.source].has_all_of(judge.puzzle):
             latest.error = latest.error or before.error
             latest.stopped = latest.stopped if latest.cut_short else before.stopped
@@ -125,11 +127,17 @@ class Collector(ExitStack):
                 f"No regulars are known whose feeds could give puzzle {puzzle}. Run `bskywordle "
                 f"solve` to meet some, or log in to search. {HOW_TO_LOG_IN}"
             )
-        if tally.source is not Source.SEARCH:
-            return EmptyDayError(f"{found} Try again later, or log in to search. {HOW_TO_LOG_IN}")
-        if not is_live(puzzle):
+        searched = tally.source is Source.SEARCH
+        if not is_live(puzzle) and (searched or (regulars or 0) >= MIN_REGULARS):
             save_empty_day(self._store, puzzle)
-        return EmptyDayError(f"{found} Try again later, or use --from FILE.")
+        other = "use --from FILE." if searched else f"log in to search. {HOW_TO_LOG_IN}"
+        return EmptyDayError(f"{found} Try again later, or {other}")
+
+
+def _without_repeats(message: str) -> str:
+    """Each sentence at its last place, so that a remedy follows all the failures that share it."""
+    backwards = reversed(re.split(r"(?<=\.) ", message))
+    return " ".join(reversed(dict.fromkeys(backwards)))
 
 
 def collect_range(store: Store, puzzles: range, source: Source, budget: Budget) -> RangeRun:

@@ -16,10 +16,12 @@ from bskywordle.game.answers import Answer
 from bskywordle.game.rules import feedback
 from bskywordle.game.shares import Share
 from bskywordle.store.answers import load_answers, save_answers
+from bskywordle.store.bookmarks import empty_days
 from bskywordle.store.deletion import remove_shares
 from bskywordle.store.feeds import regular_count
 from bskywordle.store.shares import crowd_sizes, load_records
 from tests.jobs.solve.crowds import drawn, pasted, played
+from tests.jobs.solve.test_finality import chat
 from tests.scripted.posts import Post, noon, share_text, shares, store_posts
 from tests.scripted.waiting import eventually
 from tests.scripted.web import Reply, error, view
@@ -132,6 +134,23 @@ class TestThePast:
         assert (collect(TODAY - 5, *FEEDS)["shares"], jetstream.queries) == (2, [])
         assert collect(TODAY - 5)["shares"] == 14
 
+    def test_they_give_only_a_provisional_solve_while_the_stream_is_down(self, players, cli, nyt):
+        players(1, [TODAY - 5, TODAY - 4, TODAY])
+        run = json.loads(cli("solve", f"{TODAY - 5}-{TODAY - 4}", "--json", code=6).stdout)
+        assert [result["provisional"] for result in run["results"]] == [True, True]
+
+    @pytest.mark.parametrize(("regulars", "empty"), [(9, set()), (10, {TODAY - 5})])
+    def test_a_day_that_none_of_many_played_is_no_gap(self, players, cli, store, regulars, empty):
+        players(regulars, [TODAY - 6, TODAY])
+        cli("collect", TODAY - 5, *FEEDS, code=3)
+        cli("import", "-", "--group", "family", stdin=chat(TODAY - 5))
+        assert empty_days(store) == empty
+
+    def test_a_refused_login_is_no_outage_to_retry(self, players, pds, cli, nyt, monkeypatch):
+        players(1, [TODAY - 5, TODAY])
+        monkeypatch.setenv("BSKYWORDLE_APP_PASSWORD", "revoked")
+        assert json.loads(cli("solve", TODAY - 5, "--json", code=5).stdout)["provisional"]
+
     def test_the_rules_for_which_shares_count_are_those_of_the_stream(
         self, players, appview, collect, store
     ):
@@ -234,6 +253,12 @@ class TestToday:
         appview.feed = error(503, "Busy")
         assert "(Busy: scripted)" in cli("collect", TODAY).stderr
         cli("collect", TODAY, *FEEDS, code=6)
+
+    def test_two_outages_share_their_remedy(self, crowd, cli, appview):
+        crowd(3)
+        appview.feed = error(404)
+        line = cli("collect", TODAY, code=6).stderr.splitlines()[-1]
+        assert ("404" in line, "Jetstream" in line, line.count("doctor")) == (True, True, 1)
 
     def test_the_likeliest_and_the_best_known_are_asked_first(
         self, appview, store, solve, monkeypatch, nyt
@@ -367,9 +392,16 @@ class TestOddFeeds:
         assert "1 new" in cli("collect", TODAY - 5, *FEEDS).stdout
 
     def test_if_every_feed_is_empty_it_is_an_outage(self, players, appview, cli):
-        players(30, [TODAY])
+        players(12, [TODAY])
         appview.feed = feed([])
         assert "only empty feeds" in cli("collect", TODAY - 5, *FEEDS, code=6).stderr
+
+    @pytest.mark.parametrize("fault", [feed([]), error(400)])
+    def test_so_is_a_server_that_fails_part_way(self, players, appview, cli, store, fault):
+        players(30, [TODAY - 5, TODAY])
+        appview.script["feed"] += [*[appview.feed] * 4, *[fault] * 26]
+        cli("collect", TODAY - 5, *FEEDS, code=6)
+        assert regular_count(store) == 30
 
     @pytest.mark.slow
     def test_the_streams_last_hours_make_up_for_an_outage_only_if_they_are_enough(
