@@ -18,10 +18,17 @@ from bskywordle.store.shares import time_text
 
 MAX_PUBLIC_MEMBERS = 5000
 """Of more public senders than this, only those whom the user has named or forgotten are members."""
-_MAX_MESSAGES_COMPARED = 120_000
+MAX_COMPARED = 120_000
+"""How many of a chat's stored messages an export is compared with."""
 _PUBLIC = ""  # The public crowd's name in `chats` and `members`, where NULL could not be a key.
 _IS_NAME = "account IN (sender, sender || ' (' || group_name || ')')"
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_POOLED = "group_name = :old AND sender IN (:sender, :label)"
+# A public post's key changes once its address or its fields are read, so its time stands in. With
+# no time either, nothing but the grid is known of the old share. A key made from text has a dot.
+_UNSORTED = """unsorted AND sender IS NULL AND simulated = :simulated AND (key = :key
+    OR :chat IS NULL AND coalesce(posted_at = :time, posted_at IS NULL)
+    AND (key LIKE '%.%' OR :uri NOT NULL))"""
 
 
 @dataclass(eq=False, slots=True)
@@ -35,6 +42,8 @@ class Member:
     last_puzzle: int = -1
     account: str | None = None
     """The token of their Bluesky account."""
+    joined: "Member | None" = None
+    """The member whom this one has become."""
 
 
 @dataclass(eq=False, slots=True)
@@ -111,33 +120,22 @@ def _hashed(name: str) -> str:
     return blake2b(name.encode(), digest_size=12).hexdigest()
 
 
-def load_messages(
-    store: Store, puzzles: Collection[int] | None, chats: Iterable[str | None]
-) -> dict[str, list[ChatMessage]]:
-    """Each chat's messages of those puzzles, or of all. Of very many, it gives the latest."""
-    rows = store.execute(
-        "SELECT group_name, puzzle, grid, strftime('%s', posted_at) / 60, sender, id FROM shares"
-        f" WHERE group_name NOT NULL AND group_name {_AMONG} AND (? OR puzzle {_AMONG})"
-        " ORDER BY puzzle DESC LIMIT ?",
-        (
-            json.dumps(list(chats)),
-            puzzles is None,
-            json.dumps(list(puzzles or ())),
-            _MAX_MESSAGES_COMPARED,
-        ),
-    )
-    messages: dict[str, list[ChatMessage]] = {}
-    for chat, *message in rows:
-        messages.setdefault(chat, []).append(ChatMessage(*message))
-    return messages
-
-
-def messages_of(store: Store, chat: str | None, senders: Iterable[str] | None) -> list[ChatMessage]:
-    """All the messages of those senders. With None, the whole chat's."""
+def messages_of(
+    store: Store,
+    chat: str | None,
+    senders: Iterable[str | None] | None = None,
+    puzzles: Iterable[int] | None = None,
+    limit: int = -1,
+) -> list[ChatMessage]:
+    """A chat's messages by those senders and of those puzzles, or by and of any. Latest first."""
+    wanted = {"sender": senders, "puzzle": puzzles}
+    lists = {column: json.dumps(list(each)) for column, each in wanted.items() if each is not None}
     rows = store.execute(
         "SELECT puzzle, grid, strftime('%s', posted_at) / 60, sender, id FROM shares"
-        f" WHERE group_name IS ? AND (? OR sender {_AMONG}) ORDER BY id",
-        (chat, senders is None, json.dumps(list(senders or ()))),
+        f" WHERE group_name {'=' if chat else 'IS'} ?"  # Only `=` can use the chats' index.
+        + "".join(f" AND {column} {_AMONG}" for column in lists)
+        + " ORDER BY puzzle DESC, id LIMIT ?",
+        (chat, *lists.values(), limit),
     )
     return [ChatMessage(*row) for row in rows]
 
@@ -177,17 +175,13 @@ def remove_messages(store: Store, messages: Iterable[ChatMessage]) -> int:
 def move_solves(store: Store, old: str | None, new: str | None, puzzles: Iterable[int]) -> None:
     """Move the solves of the puzzles whose shares have all moved. The new crowd's records stay."""
     store.executemany(
-        """UPDATE solves SET group_name = :new, trial = trial OR EXISTS (SELECT 1 FROM solves AS own
-            WHERE own.id IN (SELECT value FROM json_each(:own)) AND simulated = solves.simulated)
+        """WITH own AS MATERIALIZED
+            (SELECT simulated FROM solves WHERE puzzle = :puzzle AND group_name IS :new)
+        UPDATE solves SET group_name = :new, trial = trial OR simulated IN own
         WHERE puzzle = :puzzle AND group_name IS :old AND NOT EXISTS (SELECT 1 FROM shares
             WHERE puzzle = :puzzle AND group_name IS :old AND simulated = solves.simulated)""",
-        [{"old": old, "new": new, "puzzle": n, "own": _solve_ids(store, new, n)} for n in puzzles],
+        [{"old": old, "new": new, "puzzle": puzzle} for puzzle in puzzles],
     )
-
-
-def _solve_ids(store: Store, chat: str | None, puzzle: int) -> str:
-    query = "SELECT json_group_array(id) FROM solves WHERE puzzle = ? AND group_name IS ?"
-    return str(store.execute(query, (puzzle, chat)).fetchone()[0])
 
 
 def drop_chat(store: Store, old: str | None, heir: str | None) -> None:
@@ -200,34 +194,34 @@ def drop_chat(store: Store, old: str | None, heir: str | None) -> None:
     store.execute("DELETE FROM bookmarks WHERE substr(name, -length(?)) = ?", (f" of {old}",) * 2)
 
 
-def claim_unsorted(store: Store, chat: str, records: Iterable[ShareRecord]) -> None:
-    """Give their chat, senders and times to the shares that old formats stored with none."""
-    if not store.execute("SELECT 1 FROM shares WHERE unsorted").fetchone():
+def claim_old(
+    store: Store, old: str | None, chat: str | None, records: Iterable[ShareRecord]
+) -> None:
+    """Make the shares that earlier formats stored of these records what the records are now.
+
+    They are in the chat `old`, where the migration put every named share, or else are unsorted.
+    """
+    if not (old or store.execute("SELECT 1 FROM shares WHERE unsorted").fetchone()):
         return
+    update = f"""UPDATE OR IGNORE shares SET key = :key, uri = :uri, unsorted = 0,
+            account = coalesce(:account, account), posted_at = coalesce(posted_at, :time)
+        WHERE id = (SELECT id FROM shares
+            WHERE puzzle = :puzzle AND grid = :grid AND {_POOLED if old else _UNSORTED}
+            ORDER BY key != :key LIMIT 1)
+        RETURNING id"""
     claimed, puzzles = {}, set()
     for record in records:
-        for [row] in store.execute(
-            "UPDATE shares SET posted_at = coalesce(posted_at, ?)"
-            " WHERE key = ? AND group_name IS NULL AND unsorted AND sender IS NULL AND grid = ?"
-            " RETURNING id",
-            (time_text(record), record.key, " ".join(record.share.rows)),
-        ).fetchall():
-            claimed[row] = record.sender
-            puzzles.add(record.share.puzzle)
+        puzzle, grid = record.share.puzzle, " ".join(record.share.rows)
+        values = {"old": old, "chat": chat, "puzzle": puzzle, "grid": grid, "key": record.key}
+        values |= {"uri": record.uri, "account": record.account, "time": time_text(record)}
+        values |= {"sender": record.sender, "label": record.share.player}
+        values |= {"simulated": record.simulated}
+        for [row] in store.execute(update, values).fetchall():
+            if chat or record.sender:
+                claimed[row] = record.sender
+                puzzles.add(puzzle)
     refile(store, chat, claimed)
-    move_solves(store, None, chat, puzzles)
-
-
-def claim_public(store: Store, mixed: str | None, records: Iterable[ShareRecord]) -> None:
-    """Take public posts out of the chat in which the migration put every named share."""
-    query = "SELECT id FROM shares WHERE group_name = ? AND sender = ? AND puzzle = ? AND key = ?"
-    claimed = {
-        row: record
-        for record in records
-        for [row] in store.execute(query, (mixed, record.sender, record.share.puzzle, record.key))
-    }
-    refile(store, None, {row: record.sender for row, record in claimed.items()})
-    move_solves(store, mixed, None, {record.share.puzzle for record in claimed.values()})
+    move_solves(store, old, chat, puzzles if old or chat else ())
 
 
 @contextmanager

@@ -140,7 +140,7 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
         "CREATE INDEX shares_by_group ON shares (group_name) WHERE sender IS NOT NULL",
         "CREATE INDEX shares_by_member ON shares (group_name, sender, puzzle)"
         " WHERE group_name IS NOT NULL",
-        "CREATE INDEX unsorted_shares ON shares (unsorted) WHERE unsorted",
+        "CREATE INDEX unsorted_shares ON shares (puzzle, grid) WHERE unsorted",
         "CREATE UNIQUE INDEX one_share_a_key ON shares (key, coalesce(group_name, ''))"
         " WHERE group_name IS NULL OR sender IS NULL",
         "CREATE UNIQUE INDEX one_share_an_account"

@@ -70,9 +70,10 @@ _OTHER_ROLES = {
     "quote": "quote quotedstatus quotedtweet referencedmessage forwardedmessage messagesnapshots "
     "reblog",
     "puzzle": "puzzle puzzlenumber puzzleno puzzleid wordle wordlenumber wordleno wordleid "
-    "puzzlenum wordlenum wordleday gamenumber gameno daynumber dayoffset number game gameid day",
+    "puzzlenum wordlenum wordleday gamenumber gameno daynumber dayoffset number gameid day",
     "score": "tries attempts numguesses guesscount score guesses result",
     "grid": "grid board emojigrid squares tiles pattern rows evaluations",
+    "game": "gamename game",
     "hard_mode": "hardmode ishardmode hard",
 }
 _ROLES = {role: names.split() for role, names in (_POST_ROLES | _OTHER_ROLES).items()}
@@ -208,7 +209,8 @@ def assembled_share(fields: Fields, row: Row) -> str | None:
         return None
     if header := next((cell for cell, _ in cells_with_games(row).values()), None):
         return header if has_tiles(normalised(header)) else f"{header}\n\n{grid}"
-    puzzle = parse_number(str(fields.get("puzzle")))
+    game = str(fields.get("game") or "")  # Its number, or in a table of several games its name.
+    puzzle = parse_number(str(fields.get("puzzle", game)))
     dates = set(possible_dates(day := str(fields.get("time"))).values())
     if puzzle is None and len(dates) == 1 and ":" not in day:  # A moment has no one puzzle.
         puzzle = puzzle_on(*dates)
@@ -219,7 +221,8 @@ def assembled_share(fields: Fields, row: Row) -> str | None:
     is_won = tiles.endswith(("🟩" * WORD_LENGTH, "🟧" * WORD_LENGTH))
     stated = (score[0] if score else len(tiles) // WORD_LENGTH) if is_won else "X"
     is_hard = flag(fields.get("hard_mode")) or "*" in str(fields.get("score"))
-    return f"Wordle {puzzle} {stated}/6{'*' if is_hard else ''}\n\n{grid}"
+    name = game if game.replace(" ", "").isalpha() else "Wordle"
+    return f"{name} {puzzle} {stated}/6{'*' if is_hard else ''}\n\n{grid}"
 
 
 def image_descriptions(fields: Fields) -> list[str]:

@@ -469,3 +469,20 @@ class TestOldStores:
         posts = [{"author": who, "text": s.to_text()} for s, _, who in messages(FAMILY, JULY)]
         self.released(posts)
         assert (self.after(), self.after(posts)) == (each(10), each(10, group=None))
+
+    def test_a_pool_is_still_split_after_a_part_of_it_was_recognised(self):
+        cousins, choir = whatsapp(puzzles=SUMMER), whatsapp(("Di", "Noor"), SUMMER)
+        self.released(cousins + choir)
+        everyone = whatsapp((*FAMILY, "Di"), JULY[:1])
+        assert sum(self.after(everyone, cousins, choir).values()) == 100
+
+    @pytest.mark.parametrize("more", [{}, {"author": "Ada"}, {"created_at": "2025-07-08T09:00Z"}])
+    @pytest.mark.parametrize("as_string", [False, True])
+    def test_a_post_whose_address_is_now_read_is_not_stored_again(self, more, as_string):
+        post = {"text": game("Ada", JULY[0])[0].to_text()} | more
+        self.released([post], named=bool(more.get("author")))
+        post["link"] = "https://bsky.app/profile/did:plc:ada/post/3k"
+        other = post | {"link": "https://bsky.app/profile/did:plc:ben/post/3k", "author": "Ben"}
+        posts = [{"message": json.dumps(each)} if as_string else each for each in (post, other)]
+        assert sum(self.after(posts[:1]).values()) == 1
+        assert sum(self.after(posts, posts).values()) == 2

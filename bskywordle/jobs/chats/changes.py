@@ -7,23 +7,15 @@ from itertools import count
 from bskywordle.collectors.files.senders import name_key
 from bskywordle.jobs.chats.marks import OWNER, game_mark, id_mark, name_mark
 from bskywordle.store import Store
-from bskywordle.store.chats import (
-    Member,
-    StoredChat,
-    drop_chat,
-    load_chats,
-    messages_of,
-    refile,
-    remove_messages,
-    save_chat,
-)
+from bskywordle.store import chats as stored
+from bskywordle.store.chats import Member, StoredChat, messages_of, refile
 
 UNTITLED = "chat"
 
 
 def known_chats(store: Store) -> list[StoredChat]:
     """`load_chats`, with the marks of each member's present name and account."""
-    chats = load_chats(store)
+    chats = stored.load_chats(store)
     for member in (member for chat in chats for member in chat.members):
         if member.name:
             member.marks.add(name_mark(member.name))
@@ -48,7 +40,7 @@ def name_keys(named: Iterable[Member | StoredChat]) -> set[str]:
 
 def rename_members(store: Store, chat: StoredChat, names: Mapping[Member, str]) -> None:
     changed = {old: new for each, new in names.items() if (old := each.name) and old != new}
-    messages = messages_of(store, chat.name, changed) if changed else []
+    messages = messages_of(store, chat.name, changed)
     refile(store, chat.name, {message.id: changed[message.sender or ""] for message in messages})
     for member, name in names.items():
         member.name = name
@@ -58,59 +50,57 @@ def join_members(store: Store, chat: StoredChat, double: Member, kept: Member) -
     """Make two members one, and count the games that went because `kept` has that puzzle."""
     if double.pinned and double.name and not (kept.pinned or kept.forgotten):
         double.name, kept.name = kept.name, double.name
-    messages = messages_of(store, chat.name, [double.name] if double.name else [])
+    messages = messages_of(store, chat.name, [double.name])
     chat.members.remove(double)
+    double.joined = kept
     kept.marks |= double.marks
     kept.pinned |= double.pinned
     kept.last_puzzle = max(kept.last_puzzle, double.last_puzzle)
-    own = messages_of(store, chat.name, [kept.name] if kept.name else [])
+    own = messages_of(store, chat.name, [kept.name])
     played = {message.puzzle: message.grid for message in own}
     lost = (m for m in messages if kept.forgotten or played.get(m.puzzle, m.grid) != m.grid)
     kept.marks.update(map(game_mark, lost))  # So that later exports, which have them, still fit.
     if kept.forgotten:
-        return remove_messages(store, messages)
+        return stored.remove_messages(store, messages)
     kept.name = kept.name or double.name
     return refile(store, chat.name, {message.id: kept.name for message in messages})
 
 
 def forget_member(store: Store, chat: StoredChat, member: Member) -> int:
     """Remove a member's messages, and count them. Their marks keep later exports' out."""
-    messages = messages_of(store, chat.name, [member.name] if member.name else [])
+    messages = messages_of(store, chat.name, [member.name])
     member.marks.update(map(game_mark, messages) if chat.name else ())
     member.name, member.forgotten = None, True
-    return remove_messages(store, messages)
+    return stored.remove_messages(store, messages)
 
 
 def rename_chat(store: Store, chat: StoredChat, name: str) -> None:
     if name != chat.name:
-        messages = messages_of(store, chat.name, None)
-        refile(store, name, {message.id: message.sender for message in messages})
-        drop_chat(store, chat.name, name)
+        refile(store, name, {each.id: each.sender for each in messages_of(store, chat.name)})
+        stored.drop_chat(store, chat.name, name)
         chat.name = name
-    save_chat(store, chat)
+    stored.save_chat(store, chat)
 
 
-def join_chats(store: Store, double: StoredChat, kept: StoredChat) -> dict[Member, Member]:
-    """Move a chat's members, messages and solves into another. It gives who became whom.
+def join_chats(store: Store, double: StoredChat, kept: StoredChat) -> None:
+    """Move a chat's members, messages and solves into another.
 
     Members of one name are one person, but for "Me", who may be another phone's owner.
     """
     present = {name_mark(member.name): member for member in kept.members if member.name}
-    taken, names, became = name_keys(kept.members), {}, {}
+    taken, names = name_keys(kept.members), {}
     for member in double.members:
         mark = name_mark(member.name or "")
         if mark != OWNER and (same := present.get(mark)):
             same.marks |= member.marks
             same.last_puzzle = max(same.last_puzzle, member.last_puzzle)
-            names[member.name], became[member] = same.name, same
+            names[member.name], member.joined = same.name, same
             continue
         if member.name:
             names[member.name] = name = free_name(member.name, taken)
             member.name = name
             taken.add(name_key(name))
         kept.members.append(member)
-    messages = messages_of(store, double.name, None)
-    refile(store, kept.name, {message.id: names.get(message.sender) for message in messages})
-    drop_chat(store, double.name, kept.name)
+    refile(store, kept.name, {m.id: names.get(m.sender) for m in messages_of(store, double.name)})
+    stored.drop_chat(store, double.name, kept.name)
     kept.marks |= double.marks
-    return became

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from bskywordle.collectors.files.senders import name_key
-from bskywordle.game.shares import Chat, ShareRecord
+from bskywordle.game.shares import Chat
 from bskywordle.jobs.chats import changes
 from bskywordle.jobs.chats.marks import ID, OWNER, TITLE, chat_marks, conflict, of_kind
-from bskywordle.jobs.chats.members import messages_in, senders_in
+from bskywordle.jobs.chats.members import Export
 from bskywordle.jobs.chats.overlap import Likeness, Overlap, compare, likeness, members_in_common
 from bskywordle.store import Store
-from bskywordle.store.chats import StoredChat, load_messages, messages_of
+from bskywordle.store.chats import MAX_COMPARED, StoredChat, messages_of
+
+Origin = tuple[Chat | None, str | None]
+"""What a file says of a share's crowd: its chat, and its `group` column."""
 
 _MAX_CHATS_COMPARED = 30
 """Among more than this, a chat with another id or title is taken to be another chat."""
@@ -37,13 +40,14 @@ def chats_named(chats: Sequence[StoredChat], name: str | None) -> list[StoredCha
 def find_chat(
     store: Store,
     chats: Sequence[StoredChat],
-    records: Sequence[ShareRecord],
+    export: Export,
+    origin: Origin,
     group: str | None,
     excluded: Set[StoredChat],
     separate: bool,
 ) -> Finding:
     """`group` is the user's name for the chat. With `separate`, no chat of another name is it."""
-    shown, column = records[0].chat, records[0].group
+    shown, column = origin
     name, marks = group or column, chat_marks(shown)
     named = chats_named(chats, name)
     others = (
@@ -51,16 +55,19 @@ def find_chat(
     )
     if marks and len(others) > _MAX_CHATS_COMPARED:
         others = [chat for chat in others if not chat.marks or chat.marks & marks]
-    people = [sender.marks for sender in senders_in(records).values()]
-    messages = messages_in(records)
-    puzzles = {message.puzzle for message in messages}
-    stored = load_messages(store, puzzles, (chat.name for chat in named + others))
-    overlaps = {c: compare(messages, stored.get(c.name or "", []), c) for c in named + others}
+    people, puzzles = [sender.marks for sender in export.senders.values()], export.puzzles
+    overlaps = {
+        c: compare(export.messages, messages_of(store, c.name, None, puzzles, MAX_COMPARED), c)
+        for c in named + others
+    }
     alike = {
         chat: likeness(marks, people, chat, overlap, is_renaming=bool(name) and chat not in named)
         for chat, overlap in overlaps.items()
     }
-    apart = [c for c in others if separate or _is_several(store, c, overlaps[c], puzzles)]
+    pools = (c for c in others if c.mixed and not c.marks & marks)
+    apart = (
+        others if separate else [c for c in pools if _is_several(store, c, overlaps[c], puzzles)]
+    )
 
     def rank(chat: StoredChat) -> tuple[bool, bool, bool, Likeness, float]:
         common, ours, theirs = members_in_common(people, chat)
@@ -88,10 +95,8 @@ def find_chat(
     unsettled = (c for c in others if c not in (chat, *finding.doubles, *apart))
     finding.doubles += _earlier_doubles(store, chat, unsettled) if found else ()
     finding.sources = [source for source in finding.sources if source not in finding.doubles]
-    if not name:
+    if not (name or finding.sources):
         finding.notes = _assumptions(shown, chat, alike, people)
-    if found and overlaps[chat].shared:
-        chat.mixed = False
     chat.marks |= marks
     for source in finding.sources:
         source.marks -= of_kind(marks, ID) if separate else marks
@@ -107,8 +112,7 @@ def _earlier_doubles(
     for other in (other for other in others if not other.marks):
         common, _, theirs = members_in_common(people, other)
         if 2 * common > theirs:
-            stored = load_messages(store, None, (chat.name, other.name))
-            ours, own = (stored.get(each.name or "", []) for each in (chat, other))
+            ours, own = (messages_of(store, c.name, limit=MAX_COMPARED) for c in (chat, other))
             days = {message.puzzle for message in ours}
             overlap = compare(ours, [message for message in own if message.puzzle in days], other)
             if likeness(set(), people, other, overlap, is_renaming=False) is Likeness.MESSAGES:
@@ -128,7 +132,7 @@ def _is_several(store: Store, chat: StoredChat, overlap: Overlap, puzzles: set[i
     """
     present = {theirs.sender for _, theirs in overlap.twins if theirs.sender}
     absent = {member.name for member in chat.members if member.name} - present
-    if not (chat.mixed and present and absent):
+    if not (present and absent):
         return False
     span = range(min(puzzles), max(puzzles) + 1)
     go_on = {m.sender for m in messages_of(store, chat.name, present) if m.puzzle not in span}

@@ -1,7 +1,7 @@
 """Which member of a chat each sender of an export is: by id, by messages, and then by name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from bskywordle.game.shares import ShareRecord
@@ -33,8 +33,31 @@ class Sender:
     puzzles: set[int] = field(default_factory=set)
 
 
+class Export:
+    """The shares of one chat in one file, as messages and senders.
+
+    A message has the reader's label for its sender, which is one person's. A sender has their
+    latest name or, with `by_label`, that label.
+    """
+
+    def __init__(self, records: Sequence[ShareRecord], by_label: bool = False) -> None:
+        self.messages, self.puzzles = messages_in(records), {r.share.puzzle for r in records}
+        self.senders: dict[str, Sender] = {}
+        for message in sorted(self.messages, key=lambda message: message.puzzle):
+            record = records[message.id]
+            if message.sender and record.sender:
+                if not (sender := self.senders.get(message.sender)):
+                    sender = self.senders[message.sender] = Sender(message.sender, set())
+                if not by_label or record.account:
+                    sender.name = record.sender
+                sender.marks.add(name_mark(sender.name))
+                if person := record.account or record.sender_id:
+                    sender.marks.add(id_mark(person))
+                sender.messages.append(message)
+                sender.puzzles.add(message.puzzle)
+
+
 def messages_in(records: Iterable[ShareRecord]) -> list[ChatMessage]:
-    """Each has the reader's label for its sender, which is one person's."""
     return [
         ChatMessage(
             record.share.puzzle,
@@ -47,29 +70,11 @@ def messages_in(records: Iterable[ShareRecord]) -> list[ChatMessage]:
     ]
 
 
-def senders_in(records: Sequence[ShareRecord], by_label: bool = False) -> dict[str, Sender]:
-    """The senders by label, each under their latest name or, with `by_label`, that label."""
-    senders: dict[str, Sender] = {}
-    for message in sorted(messages_in(records), key=lambda message: message.puzzle):
-        record = records[message.id]
-        if message.sender and record.sender:
-            if not (sender := senders.get(message.sender)):
-                sender = senders[message.sender] = Sender(message.sender, set())
-            if not by_label or record.account:
-                sender.name = record.sender
-            sender.marks.add(name_mark(sender.name))
-            if person := record.account or record.sender_id:
-                sender.marks.add(id_mark(person))
-            sender.messages.append(message)
-            sender.puzzles.add(message.puzzle)
-    return senders
-
-
 class Matching:
     """The member that each sender is. A sender who is not in `found` is new."""
 
     def __init__(
-        self, senders: Sequence[Sender], members: Sequence[Member], stored: Sequence[ChatMessage]
+        self, senders: Collection[Sender], members: Sequence[Member], stored: Sequence[ChatMessage]
     ) -> None:
         self.found: dict[Sender, Member] = {}
         self.doubles: dict[Member, Member] = {}

@@ -2,40 +2,33 @@
 
 import shlex
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from bskywordle.collectors.files.senders import name_key
 from bskywordle.game.shares import ShareRecord
 from bskywordle.jobs.chats import changes
 from bskywordle.jobs.chats.marks import ID, NAME, OWNER, conflict, game_mark, name_mark
-from bskywordle.jobs.chats.members import Matching, Sender, messages_in, senders_in
+from bskywordle.jobs.chats.members import Export, Matching, Sender, messages_in
 from bskywordle.jobs.chats.overlap import find_twins, twin_senders
-from bskywordle.store import Store
-from bskywordle.store.chats import ChatMessage, Member, StoredChat, load_messages, refile, save_chat
+from bskywordle.store import Store, chats
+from bskywordle.store.chats import ChatMessage, Member, StoredChat
 
 _MAX_NAMES_LISTED = 5
 
 
-@dataclass(slots=True)
-class Roll:
-    members: dict[str, Member] = field(default_factory=dict)
-    """By the reader's label for their sender."""
-    doubles: dict[Member, Member] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
 def enrol(
-    store: Store, chat: StoredChat, records: Sequence[ShareRecord], stored: Sequence[ChatMessage]
-) -> Roll:
-    """Find or add each sender's member, join those who were stored twice, and update the names."""
-    if not (senders := senders_in(records, by_label=chat.name is None)):
-        return Roll()
-    matching = Matching(list(senders.values()), chat.members, stored)
+    store: Store, chat: StoredChat, export: Export, stored: Sequence[ChatMessage], notes: list[str]
+) -> dict[str, Member]:
+    """Find or add each sender's member, join those who were stored twice, and update the names.
+
+    It gives the members by the reader's label for their sender.
+    """
+    if not (senders := export.senders):
+        return {}
+    matching = Matching(senders.values(), chat.members, stored)
     before = {member: member.name for member in chat.members}
-    roll = Roll(doubles=_stored_twice(store, chat, matching))
-    for double, kept in roll.doubles.items():
+    for double, kept in _stored_twice(store, chat, matching).items():
         if double.name and kept.name:
-            roll.notes.append(f"{double.name} and {kept.name} were one player, stored twice.")
+            notes.append(f"{double.name} and {kept.name} were one player, stored twice.")
         changes.join_members(store, chat, double, kept)
     found = matching.found
     new = {sender: Member() for sender in senders.values() if sender not in found}
@@ -47,12 +40,13 @@ def enrol(
         member.last_puzzle = max(member.last_puzzle, *sender.puzzles)
         if member.forgotten and chat.name:
             member.marks.update(map(game_mark, sender.messages))
-    save_chat(store, chat)
-    roll.members = {label: found[sender] for label, sender in senders.items()}
+    present = set(found.values())
+    chat.mixed = chat.mixed and not (stored and present.issuperset(chat.members))
+    chats.save_chat(store, chat)
     if chat.name:
-        roll.notes += _renamings(chat, matching, before)
-        roll.notes += _possible_renaming(chat, set(found.values()), new.values(), stored)
-    return roll
+        notes += _renamings(chat, matching, before)
+        notes += _possible_renaming(chat, present, new.values(), stored)
+    return {label: found[sender] for label, sender in senders.items()}
 
 
 def _stored_twice(store: Store, chat: StoredChat, matching: Matching) -> dict[Member, Member]:
@@ -62,7 +56,7 @@ def _stored_twice(store: Store, chat: StoredChat, matching: Matching) -> dict[Me
     members.sort(key=lambda member: (member not in matched, -member.last_puzzle))
     if matched.issuperset(members):
         return doubles
-    stored = load_messages(store, None, [chat.name]).get(chat.name or "", [])
+    stored = chats.messages_of(store, chat.name, limit=chats.MAX_COMPARED) if chat.name else []
     twins = twin_senders(stored)
     kept: dict[str, Member] = {}
     for member in members:
@@ -157,5 +151,5 @@ def claim_twins(
         if ours.id not in claimed and stray.id not in moves:
             moves[stray.id] = records[ours.id].sender
             claimed.add(ours.id)
-    refile(store, chat.name, moves)
+    chats.refile(store, chat.name, moves)
     return len(moves)
