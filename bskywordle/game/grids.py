@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bskywordle.game.patterns import CODES, PATTERNS, WIN, WORD_LENGTH, to_emoji
+from bskywordle.game.patterns import CODES, MAX_GUESSES, PATTERNS, WIN, WORD_LENGTH, to_emoji
 from bskywordle.game.shares import Grid, Rejection, is_playable
 
 _GREYS = "⬛⬜◼◻◾◽"
@@ -15,6 +15,7 @@ _STANDARD_ROWS = {
     to_emoji(pattern).replace("⬛", grey): pattern for pattern in PATTERNS for grey in "⬛⬜"
 }
 TILES = f"{_GREYS}🟨🟩🟦🟧🟥🟪🟫"
+WINNING_ROWS = ("🟩" * WORD_LENGTH, "🟧" * WORD_LENGTH)
 _TILE = f"[{TILES}]"
 # Five tiles with a space between each, or four or more together: "So many 🟨🟨" is no row.
 _RUN = re.compile(rf"{_TILE}(?:{_TILE}{{3,}}|(?:[^\S\n]{_TILE}){{4}}(?!{_TILE}))")
@@ -48,6 +49,8 @@ class GridSpan(NamedTuple):
 
 def expand_short_codes(text: str) -> str:
     """Turn the tile names that Slack and Discord export back into emoji."""
+    if "_" not in text:
+        return text
     return _SHORT_CODE.sub(lambda match: _SHAPES[match[2]][_COLOURS.index(match[1])], text)
 
 
@@ -56,12 +59,10 @@ def has_tiles(text: str) -> bool:
 
 
 def standard_grid(block: str, score: str) -> Grid | None:
-    """The grid of rows in the usual colours, if it is a game with that score."""
-    grid = _in_usual_colours(block.split())
-    if grid is None:
-        return None
-    earned = str(len(grid)) if grid[-1] == WIN else "X"
-    return grid if earned == score and is_playable(grid) else None
+    """The grid of those rows, if it is a game with that score."""
+    won = score != "X"
+    grid = _checked(block.split(), int(score) if won else MAX_GUESSES, won)
+    return None if isinstance(grid, Rejection) else grid
 
 
 def read_grid(text: str, start: int, end: int, length: int, won: bool) -> GridSpan:
@@ -84,7 +85,7 @@ def tile_blocks(text: str, start: int, end: int) -> Iterator[GridSpan]:
     rows: list[str] = []
     first = last = start
     for run in _RUN.finditer(text, start, end):
-        if rows and (_in_any_palette(rows[-1:]) == (WIN,) or not _adjoin(text[last : run.start()])):
+        if rows and (rows[-1] in WINNING_ROWS or not _adjoin(text[last : run.start()])):
             yield GridSpan(_in_any_palette(rows) or Rejection.BROKEN_GRID, first, last)
             rows = []
         first, last = first if rows else run.start(), run.end()
@@ -131,7 +132,7 @@ def _adjoin(gap: str) -> bool:
 
 
 def _checked(rows: list[str], length: int, won: bool) -> Grid | Rejection:
-    grid = _in_usual_colours(rows) or _in_any_palette(rows)
+    grid = _in_any_palette(rows)
     if grid is None:
         return Rejection.BROKEN_GRID
     if len(grid) != length or (grid[-1] == WIN) != won:
@@ -139,16 +140,12 @@ def _checked(rows: list[str], length: int, won: bool) -> Grid | Rejection:
     return grid if is_playable(grid) else Rejection.IMPOSSIBLE_GRID
 
 
-def _in_usual_colours(rows: list[str]) -> Grid | None:
+def _in_any_palette(rows: list[str]) -> Grid | None:
     try:
         return tuple(map(_STANDARD_ROWS.__getitem__, rows))
     except KeyError:
-        return None
-
-
-def _in_any_palette(rows: list[str]) -> Grid | None:
-    grids = (tuple(row.translate(palette) for row in rows) for palette in _PALETTES)
-    return next((grid for grid in grids if all(pattern in CODES for pattern in grid)), None)
+        grids = (tuple(row.translate(palette) for row in rows) for palette in _PALETTES)
+        return next((grid for grid in grids if all(pattern in CODES for pattern in grid)), None)
 
 
 def _tiles_are_lost(text: str, start: int, end: int, length: int) -> bool:

@@ -179,7 +179,7 @@ def normalised(text: str) -> str:
 
 def with_plain_lines(text: str) -> str:
     """`text` with plain line ends, and no invisible characters but those that names need."""
-    return _LINE_END.sub("\n", _MARK.sub("", text))
+    return _LINE_END.sub("\n", _MARK.sub("", text)) if _IRREGULAR.search(text) else text
 
 
 def last_game_start(text: str, earliest: int) -> int:
@@ -283,6 +283,5 @@ def _has_clone_prefix(text: str, start: int) -> bool:
 
 
 def _names_a_clone(text: str) -> bool:
-    return _CLONE_HOST.search(text) is not None and any(
-        map(_CLONE_HOST.search, _HOST.findall(text))
-    )
+    may_name_one = "." in text and _CLONE_HOST.search(text) is not None
+    return may_name_one and any(map(_CLONE_HOST.search, _HOST.findall(text)))

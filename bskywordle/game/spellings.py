@@ -63,21 +63,18 @@ def possible_dates(text: str) -> dict[str, date]:
     return dates
 
 
-def possible_times(text: str, near: date | None = None) -> dict[str, datetime]:
-    """Like `possible_dates`, with the time of day, in UTC. With no year, it is `near` that day."""
+def split_time(text: str) -> tuple[str, timedelta]:
+    """A written time without its clock, for `possible_days`, and the time since midnight UTC."""
     text = text.strip()[:100].lower()
-    if _COUNT.fullmatch(text):
-        return {"plain": moment} if (moment := _from_count(float(text))) else {}
-    since_midnight = timedelta()
-    if clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text):
-        hours, minutes, seconds = map(int, clock.groups("0"))
-        if offset := _OFFSET.match(text, clock.end()):
-            minutes -= int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3]))
-        text = f"{text[: clock.start()]} {text[(offset or clock).end() :]}"
-        if (half := _half_of_day(text)) is not None:
-            hours = hours % 12 + 12 * half
-        since_midnight = timedelta(0, 3600 * hours + 60 * minutes + seconds)
-    return {order: day + since_midnight for order, day in _midnights(text, near).items()}
+    if not (clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text)):
+        return text, timedelta()
+    hours, minutes, seconds = int(clock[1]), int(clock[2]), int(clock[3] or 0)
+    if offset := _OFFSET.match(text, clock.end()):
+        minutes -= int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3]))
+    text = f"{text[: clock.start()]} {text[(offset or clock).end() :]}"
+    if (half := _half_of_day(text)) is not None:
+        hours = hours % 12 + 12 * half
+    return text, timedelta(0, 3600 * hours + 60 * minutes + seconds)
 
 
 @lru_cache(maxsize=256)
@@ -85,8 +82,10 @@ def _half_of_day(text: str) -> int | None:
     return 1 if _AFTERNOON.search(text) else 0 if _MORNING.search(text) else None
 
 
-@lru_cache(maxsize=256)
-def _midnights(text: str, near: date | None) -> dict[str, datetime]:
+def possible_days(text: str, near: date | None = None) -> dict[str, datetime]:
+    """Like `possible_dates`, as midnights or a count's moment. With no year, it is `near` that."""
+    if _COUNT.fullmatch(text):
+        return {"plain": moment} if (moment := _from_count(float(text))) else {}
     parts = _DATE_PART.findall(text)
     dates = possible_dates(" ".join(parts))
     if near and len(parts) == 2:

@@ -24,11 +24,11 @@ _PUBLIC = ""  # The public crowd's name in `chats` and `members`, where NULL cou
 _IS_NAME = "account IN (sender, sender || ' (' || group_name || ')')"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _POOLED = "group_name = :old AND sender IN (:sender, :label)"
-# A public post's key changes once its address or its fields are read, so its time stands in. With
-# no time either, nothing but the grid is known of the old share. A key made from text has a dot.
-_UNSORTED = """unsorted AND sender IS NULL AND simulated = :simulated AND (key = :key
-    OR :chat IS NULL AND coalesce(posted_at = :time, posted_at IS NULL)
-    AND (key LIKE '%.%' OR :uri NOT NULL))"""
+# A post's key changes when more of it can be read, such as its address, so its time stands in. With
+# no time either, only the old share's grid is known. A key that was made from text has a dot.
+_UNSORTED = """unsorted AND simulated = :simulated AND (group_name IS NULL OR group_name = :chat)
+    AND (key = :key OR (posted_at IS NULL OR posted_at = :time)
+        AND (key LIKE '%.%' OR :uri NOT NULL))"""
 
 
 @dataclass(eq=False, slots=True)

@@ -91,8 +91,6 @@ class Message(NamedTuple):
     """Its `sender` and `time`, where the file gives them."""
     is_quote: bool = False
     is_old_edit: bool = False
-    markup: str | None = None
-    """The HTML or XML that the text came from."""
 
 
 @cache

@@ -5,7 +5,7 @@ import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from bskywordle.collectors.files import fields as roles
 from bskywordle.collectors.files.fields import Fields
@@ -27,7 +27,8 @@ _NO_SENDER = (
 )
 
 
-class Found(NamedTuple):
+@dataclass(slots=True)
+class Found:
     """A share as the file has it, which may yet prove to be a copy."""
 
     place: str
@@ -44,7 +45,8 @@ class Found(NamedTuple):
     is_archive: bool
 
 
-class _Candidate(NamedTuple):
+@dataclass(slots=True)
+class _Candidate:
     record: ShareRecord
     """If its key ends in a full stop, that still lacks the number of its text's occurrence."""
     identity: int | None
@@ -142,7 +144,8 @@ class ShareCounter:
                 yield record
 
     def _candidate(self, found: Found) -> _Candidate:
-        place, share, fields, author, text, index, chat, _, is_archive = found
+        place, share, fields, author = found.place, found.share, found.fields, found.author
+        text, index, chat = found.text, found.index_in_post, found.chat
         simulated = "simulated" in fields and bool(roles.flag(fields["simulated"]))
         uri, did = roles.bluesky_post(fields)
         account = account_token(did) if did and author is fields else None
@@ -170,7 +173,7 @@ class ShareCounter:
         key = key or f"{digest(_plain(text), simulated, index)}."
         time = self.senders.time(author, min(share.puzzle, self._newest))
         guesses = self._guesses(place, fields, share) if "guesses" in fields else None
-        origins = (name, group, chat, sender_id, is_archive)
+        origins = (name, group, chat, sender_id, found.is_archive)
         record = ShareRecord(key, share, source, uri, account, time, simulated, guesses, *origins)
         misdated = None if "share_key" in fields else _misdated(record)
         hashed = hash(identity) & _60_BITS if identity else None

@@ -12,7 +12,7 @@ from bskywordle.collectors.bluesky.posts import POST_URI, WEB_POST_URL, alt_text
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.entries import Row, field_name
 from bskywordle.game.calendar import puzzle_on
-from bskywordle.game.grids import TILES, has_tiles
+from bskywordle.game.grids import TILES, WINNING_ROWS, has_tiles
 from bskywordle.game.parsing import find_games, normalised
 from bskywordle.game.patterns import WORD_LENGTH
 from bskywordle.game.spellings import parse_number, possible_dates
@@ -114,7 +114,7 @@ Fields = dict[str, Any]
 
 def post_fields(value: Any) -> Fields:
     """A record's values by role, with those in the envelopes inside it, such as `record`."""
-    if not isinstance(value := _decoded(value), dict):
+    if type(value) is not dict and not isinstance(value := _decoded(value), dict):
         return {"text": value} if isinstance(value, str) else {}
     lay_out = _layout if len(value) <= _MAX_FIELDS_REMEMBERED else _layout.__wrapped__
     roles, envelopes = lay_out(tuple(value))
@@ -123,7 +123,8 @@ def post_fields(value: Any) -> Fields:
         if isinstance(envelope := _decoded(value[heading]), dict):
             fields |= post_fields(envelope)
     for heading, role in roles:
-        cell = _decoded(value[heading])
+        if type(cell := value[heading]) is str and cell[:1] in "{[":
+            cell = _decoded(cell)
         if cell is None or (type(cell) in (str, float) and str(cell) in _MISSING):
             fields.setdefault(role, "")
         elif not isinstance(cell, dict) or role not in _TEXT_ROLES:
@@ -218,7 +219,7 @@ def assembled_share(fields: Fields, row: Row) -> str | None:
         return None
     score = re.match(r"[1-6X](?=\.0|/6|\*|\Z)", str(fields.get("score")).strip().upper())
     tiles = "".join(tile for tile in grid if tile in TILES)
-    is_won = tiles.endswith(("🟩" * WORD_LENGTH, "🟧" * WORD_LENGTH))
+    is_won = tiles.endswith(WINNING_ROWS)
     stated = (score[0] if score else len(tiles) // WORD_LENGTH) if is_won else "X"
     is_hard = flag(fields.get("hard_mode")) or "*" in str(fields.get("score"))
     name = game if game.replace(" ", "").isalpha() else "Wordle"

@@ -16,7 +16,7 @@ from bskywordle.collectors.files.fields import post_fields
 from bskywordle.errors import InputError
 from bskywordle.game.grids import has_tiles
 from bskywordle.game.parsing import normalised
-from bskywordle.game.spellings import possible_times
+from bskywordle.game.spellings import possible_days, split_time
 
 # What an element is, by its class or else its tag.
 _ROLES = {
@@ -90,14 +90,11 @@ def _whole_character(pair: re.Match[str]) -> str:
 
 
 class _Parser(HTMLParser):
-    """Gathers each message's text, and its markup, from which its keys are made."""
-
     def __init__(self) -> None:
         super().__init__(convert_charrefs=False)
         self.messages: list[Message] = []
         self.unparsed = 0
         self._text: list[str] = []
-        self._markup: list[str] = []
         self._size, self._line = 0, 1
         # A message that follows another by the same person does not name its sender again.
         self._fields: dict[str, Any] = {}
@@ -114,7 +111,6 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
-        markup = self.get_starttag_text() or ""
         classes = [*attributes.get("class", "").split(), tag]
         if tag in _SENDER_TAGS:
             classes, self._record_depth = ["sender"], self._depth
@@ -129,28 +125,28 @@ class _Parser(HTMLParser):
         if tag == "tfoot" and "edits" in self._open:  # iMessage's latest version.
             self.end_message(is_old_edit=True)
         if tag in ("sms", "mms", "part", "addr"):
-            self._text_message(tag, attributes, markup)
+            self._text_message(tag, attributes)
         elif "alt" in attributes:
             alt = attributes["alt"]
-            self._add(alt if len(normalised(alt)) <= 2 else f" {alt}\n", markup)
+            self._add(alt if len(normalised(alt)) <= 2 else f" {alt}\n")
         elif body := next((text for text in attributes.values() if has_tiles(text)), None):
-            self._add_message(body, post_fields(attributes), markup)
+            self._add_message(body, post_fields(attributes))
         else:
-            self._add("\n" * (tag in _LINE_TAGS), markup)
+            self._add("\n" * (tag in _LINE_TAGS))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
         self._close(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._add("\n" * (tag in ("p", "div", "table")), f"</{tag}>")
+        self._add("\n" * (tag in ("p", "div", "table")))
         self._close(tag)
 
     def handle_data(self, data: str) -> None:
         # Where a page marks no messages, its text is given in parts, each cut before a game.
         if self._size > limits.MAX_POST_CHARACTERS and "Wordle" in data:
             self.end_message()
-        self._add(data, data)
+        self._add(data)
 
     def unknown_decl(self, data: str) -> None:
         self.handle_data(f"\n{data.removeprefix('CDATA[')}\n")
@@ -159,24 +155,22 @@ class _Parser(HTMLParser):
         self.handle_entityref(f"#{name}")
 
     def handle_entityref(self, name: str) -> None:
-        self._add(html.unescape(f"&{name[:32]};"), f"&{name};")
+        self._add(html.unescape(f"&{name[:32]};"))
 
     def end_message(self, is_old_edit: bool = False) -> None:
-        text, markup = "".join(self._text), "".join(self._markup)
-        fields, is_quote = self._fields.copy(), "quote" in self._open
-        self.messages.append(Message(self._line, text, fields, is_quote, is_old_edit, markup))
-        self._text, self._markup, self._size, self._line = [], [], 0, self.getpos()[0]
+        text, is_quote = "".join(self._text), "quote" in self._open
+        self.messages.append(Message(self._line, text, self._fields.copy(), is_quote, is_old_edit))
+        self._text, self._size, self._line = [], 0, self.getpos()[0]
 
-    def _add(self, text: str, markup: str) -> None:
+    def _add(self, text: str) -> None:
         if self._size > limits.MAX_RECORD_CHARACTERS:
             self.end_message()
         self._text.append(text)
-        self._markup.append(markup)
-        self._size += len(markup)
+        self._size += len(text) + 1
         self.unparsed = 0
 
-    def _add_message(self, text: str, fields: dict[str, Any], markup: str) -> None:
-        self.messages.append(Message(self.getpos()[0], text, fields, markup=markup))
+    def _add_message(self, text: str, fields: dict[str, Any]) -> None:
+        self.messages.append(Message(self.getpos()[0], text, fields))
         self.unparsed = 0
 
     def _enter(self, role: str, tag: str, title: str | None) -> None:
@@ -191,7 +185,7 @@ class _Parser(HTMLParser):
 
     def _close(self, tag: str) -> None:
         if tag == "mms" and self._mms:
-            self._add_message(self._mms.pop("text"), self._mms, self._mms.pop("markup"))
+            self._add_message(self._mms.pop("text"), self._mms)
             self._mms = {}
         for role, (own_tag, depth, start, title) in list(self._open.items()):
             if (own_tag, depth) == (tag, self._depths[tag]):
@@ -213,10 +207,10 @@ class _Parser(HTMLParser):
                 self._fields["sender_id"] = None  # A bridge posts for many people under one id.
         elif role == "time" and not has_tiles(text):
             del self._text[start:]  # Telegram puts a forwarded message's date inside the name.
-            if time := next(filter(possible_times, [title or "", text]), None):
-                self._fields["time"] = time
+            if times := [t for t in (title, text) if t and possible_days(split_time(t)[0])]:
+                self._fields["time"] = times[0]
 
-    def _text_message(self, tag: str, attributes: dict[str, str], markup: str) -> None:
+    def _text_message(self, tag: str, attributes: dict[str, str]) -> None:
         """An SMS is one element. An MMS has its text and its sender in the elements inside it."""
         address, contact = attributes.get("address", ""), attributes.get("contact_name", "")
         self.unparsed = 0
@@ -228,10 +222,10 @@ class _Parser(HTMLParser):
             fields = {"sender": sender, "from_me": sent, "time": attributes.get("date")}
             fields["chats_only"] = True
             if tag == "sms":
-                self._add_message(attributes.get("body", ""), fields, markup)
+                self._add_message(attributes.get("body", ""), fields)
             else:
-                self._mms = fields | {"text": "", "markup": ""}
+                self._mms = fields | {"text": ""}
         elif self._mms and attributes.get("ct") == "text/plain":
-            self._mms |= {"text": attributes.get("text", ""), "markup": markup}
+            self._mms["text"] = attributes.get("text", "")
         elif self._mms and attributes.get("type") == _MMS_FROM:
             self._mms["sender"] = self._names.get(address, address)

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from bskywordle.collectors.files import fields as roles
 from bskywordle.collectors.files import limits
 from bskywordle.collectors.files.chats import Message, chat_messages
 from bskywordle.collectors.files.counting import Found, ShareCounter
-from bskywordle.collectors.files.entries import Fault, Header, Record, Row, Subject, field_name
+from bskywordle.collectors.files.entries import Fault, Header, Record, Row, Subject
 from bskywordle.collectors.files.fields import Fields
 from bskywordle.collectors.files.json_shapes import unwrapped
 from bskywordle.collectors.files.markup import markup_messages, without_tags
@@ -22,8 +21,8 @@ from bskywordle.collectors.files.reader import content_entries
 from bskywordle.collectors.files.report import Problem, ReadReport
 from bskywordle.collectors.files.sources import Content, InputFile, contents, open_input
 from bskywordle.errors import NoDataError
-from bskywordle.game.parsing import find_games, find_games_and_grids, normalised, parse_shares
-from bskywordle.game.shares import Chat, Rejection, Share, ShareRecord
+from bskywordle.game.parsing import find_games_and_grids, normalised, parse_shares
+from bskywordle.game.shares import Chat, Rejection, ShareRecord
 from bskywordle.progress import warn
 
 _NESTING_ROLES = frozenset({"replies", "parent", "quote", "embed"})
@@ -93,7 +92,7 @@ class _PostReader:
     def _posts(self, content: Content) -> Iterator[Record | Message]:
         name = self._counter.file = content.name
         self._file_chat = named_chat(content, "")
-        self._keyed_by_game = self._is_sheet = False
+        self._is_sheet = False
         # An archive also holds files that are not posts, such as Slack's list of channels.
         self._has_other_records = bool(content.path)
         for entry in content_entries(content, _POSTS):
@@ -102,8 +101,6 @@ class _PostReader:
             elif isinstance(entry, Fault):
                 self._unreadable(*entry)
             elif isinstance(entry, Header):
-                # Stored shares of a table with no usual heading have keys made from their games.
-                self._keyed_by_game = roles.POST_NAMES.isdisjoint(map(field_name, entry.headings))
                 self._is_sheet = any(map(_has_player_columns, entry.first_rows))
             else:
                 self._file_chat = named_chat(content, entry.head)
@@ -127,10 +124,9 @@ class _PostReader:
                 self._reject(place, outcome)
                 self._counter.list_unused(place, game._replace(outcome=outcome), fields)
                 continue
-            own = (message.markup and _game_text(message.markup, outcome)) or game.text
-            end = position + len(game.text) + _NEAR_A_GAME
-            is_archive = bool(_ARCHIVE.search(text, max(0, position - _NEAR_A_GAME), end))
-            found = Found(place, outcome, fields, author, own, 0, chat, is_quote, is_archive)
+            start, end = position - _NEAR_A_GAME, position + len(game.text) + _NEAR_A_GAME
+            is_archive = bool(_ARCHIVE.search(text, start, end))
+            found = Found(place, outcome, fields, author, game.text, 0, chat, is_quote, is_archive)
             self._counter.add_post([found])
 
     def _from_record(self, place: str, value: Any) -> None:
@@ -190,10 +186,8 @@ class _PostReader:
         players = authors(plain, fields, len(shares), chat is not None)
         found, is_archive = [], bool(_ARCHIVE.search(plain))
         for index, (share, (author, quoted)) in enumerate(zip(shares, players, strict=True)):
-            key = (_game_text(text, share) or text, 0) if self._keyed_by_game else (text, index)
-            found.append(
-                Found(place, share, fields, author, *key, chat, is_quote or quoted, is_archive)
-            )
+            quoted |= is_quote
+            found.append(Found(place, share, fields, author, text, index, chat, quoted, is_archive))
         self._counter.add_post(found)
 
     def _reject(self, place: str, reason: Rejection) -> None:
@@ -239,17 +233,3 @@ def _has_player_columns(row: Row) -> bool:
     if "time" not in fields or not fields.keys().isdisjoint({"text", "sender", "user", "name"}):
         return False
     return len({games for _, games in roles.cells_with_games(row).values()}) > 1
-
-
-def _game_text(text: str, share: Share) -> str | None:
-    """The share as `text` writes it, tags and all."""
-    return _game_texts(text).get((share.puzzle, share.rows))
-
-
-@lru_cache(maxsize=1)
-def _game_texts(text: str) -> dict[object, str]:
-    return {
-        (game.outcome.puzzle, game.outcome.rows): game.text
-        for game in reversed(find_games(text))
-        if isinstance(game.outcome, Share)
-    }

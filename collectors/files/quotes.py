@@ -9,9 +9,9 @@ from bskywordle.game.grids import has_tiles
 from bskywordle.game.parsing import GameText, find_games, normalised
 from bskywordle.game.shares import Grid, Share
 
-# A text without one of these quotes nothing.
+# A text without one of these, in lower case, quotes nothing. A class of characters is slower.
 _QUOTE_MARK = re.compile(
-    r'[>“”„«»「『‘‚\[{]|&gt;|"|\d:\d\d|(?i:forw|weiterg|reenv|transf|encam|inolt|doorg|пересл)'
+    r'>|“|”|„|«|»|「|『|‘|‚|\[|\{|"|&gt;|:\d\d|forw|weiterg|reenv|transf|encam|inolt|doorg|пересл'
 )
 _QUOTED_LINE = re.compile(r"[ |]{0,8}(?:>|&gt;)")
 _QUOTED_SENDER = re.compile(r"(?s:.*)> From: ([^\n]{1,200})\n(?:[ |]*> Sent: ([^\n]{1,60}))?")
@@ -36,7 +36,7 @@ def authors(text: str, fields: Fields, shares: int, in_chat: bool) -> list[tuple
         is_own = origin and origin == fields.get("sender")  # Such as from another chat.
         return [(fields, False) if is_own else ({"sender": origin}, True)] * shares
     found = [(fields, False)] * shares
-    if _QUOTE_MARK.search(text, 0, text.rfind("/6")) or (in_chat and shares > 1):
+    if _QUOTE_MARK.search(text.rpartition("/6")[0].lower()) or (in_chat and shares > 1):
         games = (game for game in find_games(text) if isinstance(game.outcome, Share))
         for index, (_, author, is_quote) in enumerate(credited(normalised(text), games, fields)):
             found[index] = (author if in_chat or is_quote else fields, is_quote)
@@ -64,7 +64,7 @@ def credited(
 def _quoted_fields(text: str, game: GameText) -> Fields | None:
     """If the game is another message's, whatever is known of that one; else None."""
     before = text[max(0, game.start - _MAX_QUOTE_LENGTH) : game.start]
-    if not _QUOTE_MARK.search(before):
+    if not (before and _QUOTE_MARK.search(before.lower())):
         return None
     if _QUOTED_LINE.match(before.rpartition("\n")[2]):
         named = _QUOTED_SENDER.match(before)

@@ -3,16 +3,16 @@
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime, time
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bskywordle.collectors.bluesky.posts import read_time
 from bskywordle.collectors.files.entries import Row, named_fields
 from bskywordle.collectors.files.fields import Fields, flag
-from bskywordle.game.calendar import newest_puzzle, puzzle_date
+from bskywordle.game.calendar import newest_puzzle, puzzle_date, puzzle_on
 from bskywordle.game.parsing import normalised, with_plain_lines
-from bskywordle.game.spellings import parse_number, possible_times
+from bskywordle.game.spellings import parse_number, possible_days, split_time
 
 _OWNER = "Me"  # Whoever made the export, where it does not name them.
 _ROLES = frozenset({"sender", "user", "sender_id", "contact", "address", "name", "from_me", "type"})
@@ -49,7 +49,6 @@ class Senders:
         """Whom or which chat an id stands for, where the file lists them apart."""
         self._players: dict[str | Sender, str] = {}
         self._first_of_name: dict[str, Sender] = {}
-        self._by_bare_name: dict[str, Sender | None] = {}
         self._date_order = ""
         self._puzzle = newest_puzzle()
 
@@ -72,16 +71,10 @@ class Senders:
             self.listed.setdefault(own_id, Sender(_name(about), lasting or None))
 
     def sender(self, fields: Fields) -> Sender | None:
-        """Most messages give only a name, which is then read once for each person."""
         roles, given = _ROLES.intersection(fields), fields.get("sender")
         if len(roles) > 1 or type(given) is not str or self.listed:
             return self._sender(fields) if roles else None
-        if sender := self._by_bare_name.get(given):
-            return sender
-        sender = self._sender(fields)
-        if len(self._by_bare_name) < _MAX_NAMES_REMEMBERED:
-            self._by_bare_name[given] = sender
-        return sender
+        return _bare_sender(given)
 
     def _sender(self, fields: Fields) -> Sender | None:
         if _is_from_owner(fields):
@@ -115,22 +108,34 @@ class Senders:
         The date of its puzzle, or else of the last one, tells whether 06/11 is June or November.
         """
         self._puzzle = self._puzzle if puzzle is None else puzzle
-        if not (written := str(fields.get("time") or fields.get("clock") or "")):
+        day, clock = fields.get("time"), fields.get("clock")
+        if not (written := str(day or clock or "")):
             return None
-        if fields.get("time") and ":" in str(fields.get("clock")) and ":" not in written:
-            written += "" if written.replace(".", "", 1).isdigit() else f" {fields['clock']}"
+        if day and clock and ":" in str(clock) and ":" not in written:
+            written += "" if written.replace(".", "", 1).isdigit() else f" {clock}"
         if "/" not in written and (moment := read_time(written)):
             return moment
-        day = _noon(self._puzzle)
-        times = possible_times(written, day.date())
-        if (usual := times.get(self._date_order)) and _is_near(usual, day):
-            return usual
-        if not times:
-            return None
-        nearest = min(times, key=lambda order: abs(times[order] - day))
-        if _is_near(times[nearest], day) and len(set(times.values())) == len(times):
-            self._date_order = nearest
-        return times.get(self._date_order, times[nearest])
+        written, since_midnight = split_time(written)
+        midnight, self._date_order = _likeliest_day(written, self._puzzle, self._date_order)
+        return midnight and midnight + since_midnight
+
+
+@lru_cache(maxsize=256)
+def _likeliest_day(written: str, puzzle: int, order: str) -> tuple[datetime | None, str]:
+    """A date, and the file's order of day and month. Only a date near its puzzle changes that."""
+    days = possible_days(written, puzzle_date(puzzle))
+    gaps = {each: abs(puzzle_on(day.date()) - puzzle) for each, day in days.items()}
+    nearest = min(gaps, key=gaps.__getitem__, default=order)
+    near = [each for each, gap in gaps.items() if gap <= _MAX_DAYS_FROM_PUZZLE]
+    if near and order not in near and len(set(days.values())) == len(days):
+        order = nearest
+    return days.get(order, days.get(nearest)), order
+
+
+@lru_cache(maxsize=_MAX_NAMES_REMEMBERED)
+def _bare_sender(given: str) -> Sender | None:
+    """Most messages give only a name, which is then read once for each person."""
+    return Sender(name, _id(given) or None) if (name := _name(given)) else None
 
 
 def _is_from_owner(fields: Fields) -> bool:
@@ -141,15 +146,6 @@ def _is_from_owner(fields: Fields) -> bool:
         return False
     kind = str(fields["type"]).lower()
     return kind in ("outgoing", "sent") or ("address" in fields and parse_number(kind) == 2)
-
-
-@lru_cache(maxsize=64)
-def _noon(puzzle: int) -> datetime:
-    return datetime.combine(puzzle_date(puzzle), time(12), UTC)
-
-
-def _is_near(moment: datetime, day: datetime) -> bool:
-    return abs(moment - day).days < _MAX_DAYS_FROM_PUZZLE
 
 
 def _person(value: Row) -> Row:

@@ -4,7 +4,13 @@ import pytest
 
 from bskywordle.errors import InputError
 from bskywordle.game.calendar import todays_puzzle
-from bskywordle.game.spellings import parse_number, parse_puzzles, possible_dates, possible_times
+from bskywordle.game.spellings import (
+    parse_number,
+    parse_puzzles,
+    possible_dates,
+    possible_days,
+    split_time,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,14 +45,15 @@ def test_spellings_of_a_date(text):
     ],
 )
 def test_spellings_of_a_time(text):
-    assert set(possible_times(text, date(2025, 10, 11)).values()) == {
-        datetime(2025, 10, 13, 0, 30, tzinfo=UTC)
-    }
+    written, since_midnight = split_time(text)
+    assert {
+        day + since_midnight for day in possible_days(written, date(2025, 10, 11)).values()
+    } == {datetime(2025, 10, 13, 0, 30, tzinfo=UTC)}
 
 
 @pytest.mark.parametrize("text", ["", "8:10 PM", "1575", "9" * 19, "1/1/9999 99:99"])
 def test_what_is_no_time(text):
-    assert possible_times(text, date(2025, 10, 11)) == {}
+    assert possible_days(split_time(text)[0], date(2025, 10, 11)) == {}
 
 
 @pytest.mark.parametrize(

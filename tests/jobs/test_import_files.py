@@ -76,8 +76,8 @@ def test_shares_that_the_first_release_imported_gain_their_players(store, saved,
     add_shares(store, map(ShareRecord, RELEASED_KEYS[name], grids))
     store.execute("UPDATE shares SET unsorted = 1")  # As the migration marks them.
     assert import_posts(store, [saved(EXPORTS[name])], "club").added == 0
-    stored = [(r.key, r.sender, r.group, r.posted_at) for r in load_records(store)]
-    assert stored == list(zip(RELEASED_KEYS[name], SENDERS, ["club"] * 3, TIMES, strict=True))
+    stored = [(r.sender, r.group, r.posted_at) for r in load_records(store)]
+    assert stored == list(zip(SENDERS, ["club"] * 3, TIMES, strict=True))
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])

@@ -223,6 +223,14 @@ def test_separate_fields_have_to_agree(read, report):
     assert "give `puzzle` and `grid`" in report.warnings()[0]
 
 
+def test_a_table_of_several_games_gives_only_wordles(read, report):
+    results = [
+        {"game": game, "day": 1575, "grid": rows(SHARES[0])} for game in ("wordle", "Nerdle")
+    ]
+    assert games(read(json_lines(results))) == [SHARES[0]]
+    assert report.rejected == {"other_game": 1}
+
+
 def test_a_whole_share_or_a_posts_votes_make_no_separate_fields(read):
     grid = "\n".join(rows(SHARES[0]))
     posts = [
