@@ -84,7 +84,7 @@ def test_import_status_and_export(cli):
     assert "No shares yet" in cli("status").stdout
     assert "4 new, 0 already" in cli("import", "-", stdin=CHAT).stdout
     assert json.loads(cli("import", "-", "--json", stdin=CHAT).stdout)["added"] == 0
-    assert json.loads(cli("status", "--json").stdout)["real"]["shares"] == 4
+    assert json.loads(cli("status", "--json").stdout)["chats"]["chat"]["shares"] == 4
     [row] = json.loads(cli("export", "--json", "--puzzles", "1574").stdout)
     assert row["text"] == "Wordle 1,574 2/6\n\n🟨⬛⬛⬛⬛\n🟩🟩🟩🟩🟩"
 
@@ -95,7 +95,7 @@ def test_import_status_and_export(cli):
         ("solve 316 --from missing.csv --offline", 1, "Cannot read missing.csv"),
         ("solve 316 --from - --offline", 3, "Found no Wordle shares"),
         ("solve 99999 --offline", 1, "does not exist yet"),
-        ("solve 316 --offline", 3, "no shares of puzzle 316"),
+        ("solve 316 --offline", 3, "no public shares of puzzle 316"),
         ("import .", 1, "Cannot read ."),
         ("export --output shares.xlsx", 1, "shows no format"),
         ("demo --answer qqqqq", 1, "not a word that Wordle accepts"),

@@ -26,6 +26,7 @@ from bskywordle.errors import ExitCode
 from bskywordle.game.shares import Rejection
 from bskywordle.models import explaining, result
 from bskywordle.models.methods import Method
+from bskywordle.play import assistant, hints, openers, review, simulator
 from tests.chats import family_chat
 from tests.docs.cli_reference import choices, commands
 
@@ -34,6 +35,8 @@ MANUAL = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
 FIRST_HOME = Path(__file__).with_name("format-1")
 
 _RETURNED = [result.SecondAnswer, explaining.Guess, explaining.Separator, explaining.LikelyGame]
+_RETURNED += [assistant.WordLeft, hints.Hint, openers.Group, simulator.Game]
+_RETURNED += [review.TurnReview, review.Giveaway]
 _REPORTS = [
     "demo",
     "solve 1500 --offline",
@@ -107,7 +110,7 @@ def python_names():
 def _parameters(name, function):
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
         optional = "" if parameter.default is parameter.empty else "="
-        where = "" if parameter.kind is parameter.KEYWORD_ONLY else f"{place}: "
+        where = "" if parameter.kind >= parameter.KEYWORD_ONLY else f"{place}: "
         yield f"{name}({where}{parameter.name}{optional})"
 
 

@@ -9,7 +9,7 @@ SHOWN = sum(not is_offensive(word) for word in original_answers())
 
 def test_a_misspelt_word_stays_in_its_box():
     page, _ = show("/openers?word=slatw")
-    assert select(page, "Input")[0]["props"]["value"] == "slatw"
+    assert select(page, "Textarea")[0]["props"]["children"] == "slatw"
     assert "SLATW is not a word" in text(select(page, "notice"))
 
 

@@ -125,8 +125,8 @@ def test_estimates_are_kept_until_the_crowd_changes(store, home, asked):
 def test_grids_count_in_posting_order(store, asked):
     noon = datetime(2025, 7, 28, 12, tzinfo=UTC)
     first, second, third = _crowd(1500, 3)
-    times = {first: None, second: noon, third: noon - timedelta(hours=1)}
-    add_shares(store, (replace(r, simulated=False, posted_at=at) for r, at in times.items()))
+    times = [(first, None), (second, noon), (third, noon - timedelta(hours=1))]
+    add_shares(store, (replace(r, simulated=False, posted_at=at) for r, at in times))
     add_solve(store, 1500, "yield")
     report_of(store)
     assert [share.rows for share in asked[0]] == [r.share.rows for r in (third, second, first)]

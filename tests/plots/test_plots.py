@@ -62,7 +62,7 @@ def test_first_rows_draws_what_was_seen_beside_two_words(result, shares):
 def test_the_race_ends_on_the_decode(result, shares):
     race = plots.race(shares, steps=2)
     assert [frame.name for frame in race.frames] == ["1", "12"]
-    assert race.data[0].x[0] == result.probability
+    assert race.data[0].x[0] == round(result.probability, 3)
 
 
 def test_accuracy_draws_one_source_and_labels_a_simulated_one():
