@@ -95,7 +95,7 @@ def _decode(source: Message | None, choice: Message | None, _: object) -> Any:
                 puzzle = default_puzzle(crowds, todays_puzzle())
             day = decode_upload(store, crowds, puzzle, visit.spoilers, not visit.demo)
     except BskywordleError as error:
-        return ui.notice(str(error))
+        return ui.notice(*ui.with_commands(str(error)))
     choice, explanation = {**choice, "puzzle": puzzle}, day.explanation
     summary, problems = explanation.summary, crowds.report.warnings()
     caption = f"Wordle {puzzle} · {long_date(summary.date)}"

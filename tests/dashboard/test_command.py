@@ -117,7 +117,7 @@ def test_the_demo_is_labelled_and_leaves_the_users_store_alone(page, home, tmp_p
         page.goto(address)
         expect(page.locator(".banner[role=note]")).to_contain_text("Simulated history")
         expect(page.locator(".brief").first).to_contain_text("Unchecked")
-        expect(page.locator(".record")).to_contain_text("The simulated record")
+        expect(page.locator(".record")).to_contain_text("simulated record")
         page.close()
     assert not store_path(home).exists()
 

@@ -270,7 +270,7 @@ def test_a_file_can_be_dropped(page):
 def test_an_upload_that_cannot_be_used_gets_its_cause(page):
     pl.DataFrame({"text": ["Wordle"]}).write_parquet(parquet := io.BytesIO())
     cases = [
-        ("posts.parquet", parquet.getvalue(), "save it as CSV"),
+        ("posts.parquet", parquet.getvalue(), "posts.parquet is Parquet"),
         ("large.txt", b"x" * (MAX_UPLOAD_BYTES + 1), "over the limit of 20 MB"),
         ("empty.txt", b"", "nothing in empty.txt"),
         ("bomb.gz", gzip.compress(b"\n" * (MAX_UPLOAD_BYTES + 1)), "bomb.gz"),
