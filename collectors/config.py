@@ -38,6 +38,12 @@ def find_login() -> Login | None:
     return None
 
 
+def require_login(task: str) -> Login:
+    if login := find_login():
+        return login
+    raise LoginError(f"{task} needs a login. {HOW_TO_LOG_IN}")
+
+
 def without_secrets(text: str) -> str:
     """A server may quote the app password or a session's token back."""
     password = _setting("BSKYWORDLE_APP_PASSWORD")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bskywordle.collectors.bluesky.posts import post_uri
-from bskywordle.collectors.config import HOW_TO_LOG_IN, find_login, is_address
-from bskywordle.errors import InputError, LoginError, NoDataError
+from bskywordle.collectors.config import is_address, require_login
+from bskywordle.errors import InputError, NoDataError
 from bskywordle.game.calendar import todays_puzzle
 from bskywordle.jobs import report_phrases as phrases
 from bskywordle.jobs.record import accuracy_of
@@ -129,8 +129,7 @@ def _caught_up(store: Store, record: Sequence[Solve], latest: Solve) -> list[Sol
 def _post(
     store: Store, drafts: Sequence[tuple[Announcement, Report | None]]
 ) -> Iterator[Announcement]:
-    if not (login := find_login()):
-        raise LoginError(f"Posting needs a login; --dry-run does not. {HOW_TO_LOG_IN}")
+    login = require_login("Posting without --dry-run")
     from bskywordle.collectors.bluesky.client import connect
     from bskywordle.collectors.bluesky.posting import Card, post_once
     from bskywordle.jobs.preview import preview_image

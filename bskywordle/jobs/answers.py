@@ -35,34 +35,32 @@ class Checker:
 
     def check(self, solve: Solve) -> Solve:
         """A stored solve, checked if the answer can be had."""
-        if solve.id is None or solve.correct is not None or not self.learn([solve.puzzle]):
+        if solve.id is None or solve.correct is not None:
             return solve
+        self.learn([solve.puzzle])
         return load_solve(self._store, solve.id)
 
     def check_earlier(self) -> list[Solve]:
         """Check the records that earlier runs had to leave unchecked, and return them."""
         waiting = [puzzle for puzzle in unchecked_puzzles(self._store) if puzzle not in self._asked]
-        learned = self.learn(waiting[:_MAX_EARLIER_CHECKS_PER_RUN])
-        solves = [solve for puzzle in learned if (solve := record_solve(self._store, puzzle))]
-        if solves:
+        self.learn(turn := waiting[:_MAX_EARLIER_CHECKS_PER_RUN])
+        records = (record_solve(self._store, puzzle) for puzzle in turn)
+        if solves := [solve for solve in records if solve and solve.correct is not None]:
             right = sum(bool(solve.correct) for solve in solves)
             notify(f"Checked {counted(len(solves), 'earlier result')}: {right:,} right.")
         return solves
 
-    def learn(self, puzzles: Sequence[int]) -> list[int]:
-        """Fetch these answers, each once in a run, and return the puzzles that had one."""
+    def learn(self, puzzles: Sequence[int]) -> None:
+        """Fetch these answers, each once in a run."""
         puzzles = [n for n in puzzles if n <= newest_puzzle() and n not in self._asked]
-        done = Synced()
         if puzzles and not self._down:
             time.sleep(PAUSE_SECONDS if self._asked else 0)
             self._asked.update(puzzles)
             try:
-                done.fetch(self._store, puzzles, PAUSE_SECONDS, _CHECKING)
+                Synced().fetch(self._store, puzzles, PAUSE_SECONDS, _CHECKING)
             except (ServiceError, InputError) as error:
                 self._down = True
                 warn(f"{error} A later run will check what is unchecked.")
-        asked = puzzles[: done.added + len(done.unpublished)]
-        return [puzzle for puzzle in asked if puzzle not in done.unpublished]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bskywordle.collectors.bluesky.posts import POST_URI
+from bskywordle.collectors.bluesky.xrpc import AppView
 from bskywordle.collectors.config import appview_address, find_login, is_default
 from bskywordle.collectors.retry import BRIEF, RefusedError
 from bskywordle.errors import ServiceError
@@ -19,7 +20,6 @@ from bskywordle.store.deletion import StoredPost, forget_deletions, remove_delet
 
 if TYPE_CHECKING:
     from bskywordle.collectors.bluesky.client import Connection
-    from bskywordle.collectors.bluesky.xrpc import AppView
 
 _MIN_POST_AGE = timedelta(hours=1)  # The AppView may not yet have a post that Jetstream has sent.
 _POSTS_PER_REQUEST = 25
@@ -44,7 +44,7 @@ class _Survey:
     """Which posts the server still has. Nothing is removed until the whole can be judged."""
 
     checked: int = 0
-    gone: list[str] = field(default_factory=list)
+    gone: dict[str, datetime] = field(default_factory=dict)
     any_blank_reply: bool = False
     error: ServiceError | None = None
 
@@ -65,7 +65,7 @@ class _Survey:
         authors = {uri.rpartition("/")[0] for uri in uris}
         self.any_blank_reply |= not served and len(authors) >= _MIN_AUTHORS_IN_BLANK_REPLY
         self.checked += len(uris)
-        self.gone += [uri for uri in uris if uri not in served]
+        self.gone |= {uri: datetime.now(UTC) for uri in uris if uri not in served}
 
     def doubt(self) -> str | None:
         """Why a failing server is likelier than so many deletions, if it is."""
@@ -90,7 +90,7 @@ def prune(store: Store, puzzles: range, dry_run: bool = False, force: bool = Fal
             raise ServiceError(doubt)
         warn(doubt)
     if not dry_run:
-        done.shares_removed = remove_deleted(store, dict.fromkeys(survey.gone, datetime.now(UTC)))
+        done.shares_removed = remove_deleted(store, survey.gone)
     if survey.error:
         raise ServiceError(f"{survey.error} Removed {counted(done.shares_removed, 'share')}.")
     return done
@@ -98,13 +98,9 @@ def prune(store: Store, puzzles: range, dry_run: bool = False, force: bool = Fal
 
 def prune_next(store: Store, seconds: float) -> int:
     """Check older posts from where the last call stopped, and then the newest. Count removals."""
-    from bskywordle.collectors.bluesky.xrpc import AppView
-
     forget_deletions(store, datetime.now(UTC))
     # A chat's files are the user's own, and nothing about them is sent unasked.
     posts, _ = _checkable(stored_posts(store, range(newest_puzzle() + 1), chats=False))
-    if not posts:
-        return 0
     newest, older = posts[:_NEWEST_PER_SOLVE], posts[_NEWEST_PER_SOLVE:]
     place = tuple(load_bookmark(store, _BOOKMARK) or ())
     turn = sorted(older, key=lambda post: post.place >= place)[:_OLDER_PER_SOLVE]
@@ -119,7 +115,7 @@ def prune_next(store: Store, seconds: float) -> int:
     if doubt := survey.doubt():
         warn(doubt)
         return 0
-    return remove_deleted(store, dict.fromkeys(survey.gone, datetime.now(UTC)))
+    return remove_deleted(store, survey.gone)
 
 
 def _checkable(stored: list[StoredPost]) -> tuple[list[StoredPost], int]:
@@ -133,8 +129,6 @@ def _checkable(stored: list[StoredPost]) -> tuple[list[StoredPost], int]:
 
 def _survey_all(posts: list[StoredPost]) -> _Survey:
     """A login also hides posts across a block, so it is used only if a chosen PDS demands it."""
-    from bskywordle.collectors.bluesky.xrpc import AppView
-
     survey, description = _Survey(), f"Checking {counted(len(posts), 'post')}"
     with AppView() as appview:
         survey.ask(appview, track(_batches(posts), description))

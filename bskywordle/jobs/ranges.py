@@ -8,7 +8,7 @@ from bskywordle.errors import BskywordleError, EmptyDayError, ExitCode, NoDataEr
 from bskywordle.phrases import counted
 from bskywordle.progress import notify, track, warn
 from bskywordle.store import Store
-from bskywordle.store.bookmarks import drop_bookmark, load_bookmark, save_bookmark
+from bskywordle.store.bookmarks import load_bookmark, save_bookmark
 
 Report = dict[str, Any]
 
@@ -27,12 +27,6 @@ class RangeRun:
     def exit_code(self) -> ExitCode:
         """That of the gravest failure: an outage outranks a puzzle that has no shares."""
         return max((error.exit_code for error in self.failed.values()), default=ExitCode.OK)
-
-    def add(self, puzzle: int, report: Report | None) -> None:
-        if report is None:
-            self.skipped.append(puzzle)
-        else:
-            self.results.append(report)
 
     def require_shares(self, puzzles: range) -> None:
         """Count it as a failure where one of these puzzles was empty."""
@@ -64,21 +58,23 @@ def run_range(
     """Call `work` for each puzzle. A run that is cut short is resumed by the next of its `name`.
 
     Work that finds nothing to do returns None. Work that has a result in spite of an outage adds
-    that to `outages`, and the puzzle then counts as failed too.
+    that to `outages`, and the puzzle then counts as failed too. The name is stored data: it holds
+    the `repr` of `Budget` and `Decoding`, which a test pins. With no name, nothing is kept.
     """
-    bookmark = _Bookmark(store, name and f"range {puzzles[0]}-{puzzles[-1]} {name}")
-    if bookmark.done:
-        notify(f"Resuming: an unfinished run has done {counted(len(bookmark.done), 'puzzle')}.")
-    run = RangeRun(
-        skipped=[puzzle for puzzle in puzzles if puzzle in bookmark.done or skip(puzzle)]
-    )
+    bookmark = name and f"range {puzzles[0]}-{puzzles[-1]} {name}"
+    if done := set((bookmark and load_bookmark(store, bookmark)) or ()):
+        notify(f"Resuming: an unfinished run has done {counted(len(done), 'puzzle')}.")
+    run = RangeRun(skipped=[puzzle for puzzle in puzzles if puzzle in done or skip(puzzle)])
     waiting = [puzzle for puzzle in puzzles if puzzle not in run.skipped]
     in_a_row = 0
     description = f"Working through {counted(len(waiting), 'puzzle')}"
     for place, puzzle in enumerate(track(waiting, description), start=1):
         progress = f"Puzzle {puzzle} ({place:,} of {len(waiting):,})"
         try:
-            report = work(puzzle)
+            if report := work(puzzle):
+                run.results.append(report)
+            else:
+                run.skipped.append(puzzle)
         except EmptyDayError as error:
             in_a_row = 0
             run.empty[puzzle] = error
@@ -91,38 +87,23 @@ def run_range(
             warn(f"{progress}: {error}")
             in_a_row += 1
         else:
-            run.add(puzzle, report)
             if puzzle in outages:
                 run.failed[puzzle] = outages[puzzle]
                 in_a_row += 1
             else:
                 in_a_row = 0
-                bookmark.add(puzzle)
+                done.add(puzzle)
+                _remember(store, bookmark, done)
                 notify(f"{progress}: done.")
         if in_a_row == _MAX_CONSECUTIVE_OUTAGES:
             run.not_tried = waiting[place:]
             break
     else:
-        bookmark.drop()
+        _remember(store, bookmark, set())
     run.results.sort(key=lambda report: report["puzzle"])
     return run
 
 
-class _Bookmark:
-    """The puzzles that an unfinished run has done. With no name, nothing is kept.
-
-    The name is stored data. It holds the `repr` of `Budget` and `Decoding`, which a test pins.
-    """
-
-    def __init__(self, store: Store, name: str | None) -> None:
-        self._store, self._name = store, name
-        self.done: set[int] = set((name and load_bookmark(store, name)) or ())
-
-    def add(self, puzzle: int) -> None:
-        self.done.add(puzzle)
-        if self._name:
-            save_bookmark(self._store, self._name, sorted(self.done))
-
-    def drop(self) -> None:
-        if self._name:
-            drop_bookmark(self._store, self._name)
+def _remember(store: Store, bookmark: str | None, done: set[int]) -> None:
+    if bookmark:
+        save_bookmark(store, bookmark, sorted(done) or None)

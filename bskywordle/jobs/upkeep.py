@@ -15,8 +15,6 @@ SECONDS = 2.5
 
 def upkeep(store: Store, today: int) -> None:
     """Successive calls work through the whole store. A failure is left for the next one."""
-    if not SECONDS:
-        return
 
     def sync() -> int:
         with open_store() as own_connection:

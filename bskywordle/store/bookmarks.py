@@ -16,13 +16,11 @@ def load_bookmark(store: Store, name: str) -> Any:
 
 
 def save_bookmark(store: Store, name: str, value: object) -> None:
-    with transaction(store):
-        store.execute("INSERT OR REPLACE INTO bookmarks VALUES (?, ?)", (name, json.dumps(value)))
-
-
-def drop_bookmark(store: Store, name: str) -> None:
+    """None removes it."""
     with transaction(store):
         store.execute("DELETE FROM bookmarks WHERE name = ?", (name,))
+        if value is not None:
+            store.execute("INSERT INTO bookmarks VALUES (?, ?)", (name, json.dumps(value)))
 
 
 def save_empty_day(store: Store, puzzle: int) -> None:

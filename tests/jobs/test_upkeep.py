@@ -68,6 +68,6 @@ def test_a_failure_is_tried_once_and_raises_nothing(pds, nyt, store, capsys, mon
 
 
 def test_it_stops_when_its_time_is_up(pds, nyt, store, monkeypatch):
-    monkeypatch.setattr("bskywordle.jobs.upkeep.SECONDS", 1e-9)
+    monkeypatch.setattr("bskywordle.jobs.upkeep.SECONDS", 0)
     upkeep(store, 7)
     assert (len(pds.calls["get_posts"]), nyt.asked) == (0, [])

@@ -164,7 +164,6 @@ def _run(
     from bskywordle.cli.views import ranges
     from bskywordle.cli.views import solve as view
     from bskywordle.jobs.solve.run import solver
-    from bskywordle.jobs.upkeep import upkeep
     from bskywordle.store import open_store
 
     prints = as_json or warnings is None
@@ -188,6 +187,8 @@ def _run(
                 view.show_outcome(outcome, as_json, plan.spoilers, explain)
         checked_late = job.check_earlier()
         if not plan.offline:
+            from bskywordle.jobs.upkeep import upkeep
+
             upkeep(store, today)
     if any(plan.falls_short(solve.probability) for solve in job.solves):
         warn(f"A result is under --min-probability {plan.min_probability:g}. It is stored anyway.")

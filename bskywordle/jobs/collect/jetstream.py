@@ -8,8 +8,9 @@ every puzzle's shares, so a span that any of them has read need never be read ag
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime, time, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from bskywordle.collectors.bluesky.jetstream import Batch, Cursor, read_stream
 from bskywordle.collectors.config import STREAM_RETENTION
 from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import is_live, live_window, puzzle_date, todays_puzzle
@@ -19,9 +20,6 @@ from bskywordle.progress import Show, activity, notify, warn
 from bskywordle.store import Store, transaction
 from bskywordle.store.bookmarks import load_bookmark, save_bookmark
 from bskywordle.store.deletion import forget_deletions
-
-if TYPE_CHECKING:
-    from bskywordle.collectors.bluesky.jetstream import Batch
 
 _READ_BOOKMARK, _FOLLOW_BOOKMARK = "jetstream_read", "jetstream_follow"
 _VISIT_BOOKMARK = "jetstream_visit"
@@ -59,8 +57,6 @@ class JetstreamReader(Reader):
         save_bookmark(self.store, _VISIT_BOOKMARK, todays_puzzle(UTC))
 
     def _read_spans(self, judge: Judge, tally: Tally, show: Show) -> Stop:
-        from bskywordle.collectors.bluesky.jetstream import Cursor, read_stream
-
         now, meter, ending = datetime.now(UTC), Meter(self.budget, tally), Stop.END
         for span in reading_order(judge.puzzle, spans_read(self.store), now):
             # Nobody has read past the present, so there the last batch may as well be whole.
@@ -79,8 +75,6 @@ class JetstreamReader(Reader):
 
     def follow(self, tally: Tally) -> None:
         """Store shares and honour deletes as they happen, from where the last `follow` stopped."""
-        from bskywordle.collectors.bluesky.jetstream import Cursor, read_stream
-
         now = datetime.now(UTC)
         start = Cursor(now - _FIRST_LOOKBACK)
         if saved := load_bookmark(self.store, _FOLLOW_BOOKMARK):
@@ -104,7 +98,7 @@ class JetstreamReader(Reader):
                     tally.stopped = stop
                     return
 
-    def _keep(self, batch: "Batch", since: datetime, tally: Tally) -> None:
+    def _keep(self, batch: Batch, since: datetime, tally: Tally) -> None:
         """One transaction stores the shares and marks them read: a crash keeps both or neither."""
         now = datetime.now(UTC)
         with transaction(self.store):
@@ -119,7 +113,7 @@ class JetstreamReader(Reader):
             self._said_uncompressed = True
 
 
-def _reason_to_stop(meter: Meter, judge: Judge | None, batch: "Batch", tally: Tally) -> Stop | None:
+def _reason_to_stop(meter: Meter, judge: Judge | None, batch: Batch, tally: Tally) -> Stop | None:
     """A budget that ran out on failures, or on frames that made no sense, is an outage."""
     stop = meter.reason_to_stop(judge)
     if stop and batch.error and tally.posts_read == tally.rejected[Rejection.UNREADABLE]:
@@ -127,7 +121,7 @@ def _reason_to_stop(meter: Meter, judge: Judge | None, batch: "Batch", tally: Ta
     return stop
 
 
-def _warn_of(batch: "Batch", earlier_error: str | None) -> None:
+def _warn_of(batch: Batch, earlier_error: str | None) -> None:
     if batch.error and batch.error != earlier_error:
         warn(f"{batch.error}; reconnecting.")
     if batch.skipped:

@@ -165,7 +165,7 @@ class Meter:
 
 
 class Reader(ExitStack):
-    """One source for the length of a run. It loads its network code when it first reads."""
+    """One source for the length of a run."""
 
     def __init__(self, store: Store, budget: Budget, is_alone: bool = True) -> None:
         super().__init__()

@@ -1,16 +1,17 @@
 """The source `regulars`: whose feeds to read, and in what order, for today or for the past."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
+from bskywordle.collectors.bluesky.xrpc import AppView
 from bskywordle.collectors.config import find_login
 from bskywordle.collectors.retry import BRIEF, PATIENT, Patience
 from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import is_live, live_window, puzzle_on, todays_puzzle
+from bskywordle.jobs.collect.feed_visits import Round, Visit
 from bskywordle.jobs.collect.jetstream import JetstreamReader
 from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Tally
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
@@ -19,10 +20,6 @@ from bskywordle.progress import activity, notify
 from bskywordle.store import Store
 from bskywordle.store.feeds import Regular, load_regulars, posting_times, regular_count
 from bskywordle.store.shares import crowd_sizes
-
-if TYPE_CHECKING:
-    from bskywordle.collectors.bluesky.xrpc import AppView
-    from bskywordle.jobs.collect.feed_visits import Visit
 
 _FIRST_PUZZLE = puzzle_on(date(2023, 2, 17))  # Bluesky's app came out that day.
 _FEED_LAG = timedelta(minutes=10)  # The AppView indexes late, and caches its replies.
@@ -56,11 +53,10 @@ class RegularsReader(Reader):
         too_few = known < MIN_REGULARS and not self.is_alone and self._may_meet(judge.puzzle)
         if (too_few or not known) and self._lacks_grids(judge):
             self._meet(known, tally)
-        regulars = load_regulars(self.store)
         if is_live(judge.puzzle):
-            self._read_today(regulars, judge, tally)
+            self._read_today(judge, tally)
         else:
-            self._read_past(regulars, judge.puzzle, tally)
+            self._read_past(judge.puzzle, tally)
         # The other days in a feed are its author's history, and no posts that were left out.
         tally.found = Counter({judge.puzzle: tally.found[judge.puzzle]})
 
@@ -86,22 +82,20 @@ class RegularsReader(Reader):
         notify(f"{met.so_far()}; the store knows {counted(regular_count(self.store), 'regular')}.")
         tally.added += met.added
 
-    def _read_today(self, regulars: list[Regular], judge: Judge, tally: Tally) -> None:
+    def _read_today(self, judge: Judge, tally: Tally) -> None:
         now, puzzle = datetime.now(UTC), judge.puzzle
-        visits = list(self._visits(regulars, {puzzle}))
+        visits = {visit.regular.account: visit for visit in self._visits({puzzle})}
         chance = {
-            visit.regular.account: _chance_of_share(self.store, visit.regular, puzzle, now)
-            for visit in visits
+            account: _chance_of_share(self.store, visit.regular, puzzle, now)
+            for account, visit in visits.items()
         }
-        visits.sort(key=lambda visit: -chance[visit.regular.account])
-        visits = visits[: None if self.budget.read_all else _MAX_FEEDS_TODAY]
-        # A grid whose opener is known is worth about two others.
-        known = judge.opener_certainty([visit.regular.account for visit in visits])
-        worth = {account: each * (1 + known.get(account, 0)) for account, each in chance.items()}
-        visits.sort(key=lambda visit: -worth[visit.regular.account])
-        self._read_feeds(visits, {puzzle}, tally, judge)
+        accounts = sorted(visits, key=lambda account: -chance[account])
+        accounts = accounts[: None if self.budget.read_all else _MAX_FEEDS_TODAY]
+        known = judge.opener_certainty(accounts)  # Such a grid is worth about two others.
+        accounts.sort(key=lambda account: -chance[account] * (1 + known.get(account, 0)))
+        self._read_feeds([visits[account] for account in accounts], {puzzle}, tally, judge)
 
-    def _read_past(self, regulars: list[Regular], puzzle: int, tally: Tally) -> None:
+    def _read_past(self, puzzle: int, tally: Tally) -> None:
         """Each feed is paged through once for all the days that the run will ask for."""
         days = {puzzle}
         if not self._has_read_range:  # Past the budget of them all, each day has only its own.
@@ -109,23 +103,20 @@ class RegularsReader(Reader):
             self._has_read_range = True
         sizes = crowd_sizes(self.store)
 
-        def is_wanted(_: "Visit") -> bool:
+        def is_wanted(_: Visit) -> bool:
             smallest = min(sizes.get(day, 0) + tally.added[day] for day in days)
             return self.budget.read_all or smallest < _ENOUGH_FOR_PAST_DAY
 
-        regulars = sorted(regulars, key=lambda regular: -regular.games)
-        visits = list(self._visits(regulars, days))
+        visits = sorted(self._visits(days), key=lambda visit: -visit.regular.games)
         self._read_feeds(visits, days, tally, is_wanted=is_wanted)
         if not tally.cut_short:
             self._served |= days
         if len(days) > 1:
             tally.rejected.clear()  # They belong to no one day.
 
-    def _visits(self, regulars: Sequence[Regular], days: set[int]) -> Iterator["Visit"]:
+    def _visits(self, days: set[int]) -> Iterator[Visit]:
         """One for each regular whose feed may have an unread share of those days."""
-        from bskywordle.jobs.collect.feed_visits import Visit
-
-        for regular in regulars:
+        for regular in load_regulars(self.store):
             played = posting_times(self.store, regular.account, range(min(days), max(days) + 1))
             missing = days.difference(played)
             if _has_stopped_playing(regular):
@@ -135,14 +126,12 @@ class RegularsReader(Reader):
 
     def _read_feeds(
         self,
-        visits: Sequence["Visit"],
+        visits: list[Visit],
         days: set[int],
         tally: Tally,
         judge: Judge | None = None,
-        is_wanted: Callable[["Visit"], bool] = lambda visit: True,
+        is_wanted: Callable[[Visit], bool] = lambda visit: True,
     ) -> None:
-        from bskywordle.jobs.collect.feed_visits import Round
-
         if not (count := len(visits)):
             return
         feeds, meter = Round(self.store, self._appview, tally), Meter(self.budget, tally, len(days))
@@ -156,9 +145,7 @@ class RegularsReader(Reader):
         feeds.finish(regular_count(self.store))
 
     @cached_property
-    def _appview(self) -> "AppView":
-        from bskywordle.collectors.bluesky.xrpc import AppView
-
+    def _appview(self) -> AppView:
         seconds = self.budget.seconds * max(len(self.expected), 1)
         patience = Patience(
             reply_seconds=min(PATIENT.reply_seconds, max(seconds, BRIEF.reply_seconds)),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from bskywordle.collectors.config import HOW_TO_LOG_IN, find_login
+from bskywordle.collectors.config import HOW_TO_LOG_IN, find_login, require_login
 from bskywordle.errors import BskywordleError, EmptyDayError, LoginError, NoDataError, ServiceError
 from bskywordle.game.calendar import is_live
 from bskywordle.jobs.collect.jetstream import JetstreamReader
@@ -35,10 +35,10 @@ class Collector(ExitStack):
         super().__init__()
         self._store, self._budget = store, budget
         chosen = [each for each in READERS if source in (each, Source.AUTO)]
-        if Source.SEARCH in chosen and not find_login():
+        if source is Source.SEARCH:
+            require_login("Search")
+        elif source is Source.AUTO and not find_login():
             chosen.remove(Source.SEARCH)
-        if not chosen:
-            raise LoginError(f"Search needs a login. {HOW_TO_LOG_IN}")
         self._readers = {
             each: self.enter_context(READERS[each](store, budget, len(chosen) == 1))
             for each in chosen
@@ -117,18 +117,18 @@ class Collector(ExitStack):
         return latest
 
     def _no_shares(self, puzzle: int, tally: Tally) -> NoDataError:
-        regulars = regular_count(self._store) if tally.source is Source.REGULARS else None
-        read = counted(regulars, "feed") if regulars else counted(tally.posts_read, "post")
+        regulars = regular_count(self._store) if Source.REGULARS in self._readers else 0
+        feeds_only, searched = tally.source is Source.REGULARS, tally.source is Source.SEARCH
+        read = counted(regulars, "feed") if feeds_only else counted(tally.posts_read, "post")
         found = f"Found no shares of puzzle {puzzle} in {read}."
         if tally.cut_short:
             return NoDataError(f"{found} Add --all to read past the limit.")
-        if regulars == 0:
+        if feeds_only and not regulars:
             return NoDataError(
                 f"No regulars are known whose feeds could give puzzle {puzzle}. Run `bskywordle "
                 f"solve` to meet some, or log in to search. {HOW_TO_LOG_IN}"
             )
-        searched = tally.source is Source.SEARCH
-        if not is_live(puzzle) and (searched or (regulars or 0) >= MIN_REGULARS):
+        if not is_live(puzzle) and (searched or regulars >= MIN_REGULARS):
             save_empty_day(self._store, puzzle)
         other = "use --from FILE." if searched else f"log in to search. {HOW_TO_LOG_IN}"
         return EmptyDayError(f"{found} Try again later, or {other}")

@@ -3,8 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bskywordle.collectors.config import HOW_TO_LOG_IN, find_login
-from bskywordle.errors import LoginError
+from bskywordle.collectors.config import require_login
 from bskywordle.game.calendar import is_live
 from bskywordle.jobs.collect.reader import Judge, Reader, Stop, Tally
 from bskywordle.progress import activity
@@ -17,7 +16,7 @@ _MIN_GRIDS_OF_PAST_DAY = 10
 
 class SearchReader(Reader):
     def can_reach(self, puzzle: int) -> bool:
-        return find_login() is not None
+        return True
 
     def has_all_of(self, puzzle: int) -> bool:
         return True
@@ -45,6 +44,4 @@ class SearchReader(Reader):
     def _connection(self) -> "Connection":
         from bskywordle.collectors.bluesky.client import connect
 
-        if not (login := find_login()):
-            raise LoginError(f"Search needs a login. {HOW_TO_LOG_IN}")
-        return self.enter_context(connect(login))
+        return self.enter_context(connect(require_login("Search")))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from bskywordle.collectors.config import STREAM_RETENTION
 from bskywordle.errors import BskywordleError, EmptyDayError, NoDataError
 from bskywordle.game.calendar import is_live
 from bskywordle.jobs.answers import Checker
-from bskywordle.jobs.collect.run import Collector
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.jobs.ranges import RangeRun, Report, run_range
 from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puzzles
@@ -36,6 +36,9 @@ from bskywordle.store.solves import (
     record_solve,
     solved_puzzles,
 )
+
+if TYPE_CHECKING:
+    from bskywordle.jobs.collect.run import Collector
 
 _MAX_COLLECTED_DAYS_PER_CATCH_UP = 30
 _DAYS_OF_HABITS = 30
@@ -71,22 +74,23 @@ class Plan:
 
 @contextmanager
 def solver(store: Store, plan: Plan) -> Iterator["Solver"]:
-    collects = not plan.offline and plan.files is None and plan.group is None
-    if plan.files is not None:
-        files = plan.files.placed(store, plan.group, settle=True)
-        plan = replace(plan, files=files, group=files.group)
-    elif not collects:
-        plan = replace(plan, group=chosen_group(store, plan.group))
-    with (
-        Collector(store, plan.source, plan.budget) if collects else nullcontext() as collector,
-        ThreadPoolExecutor(_DAYS_AHEAD) as threads,
-    ):
-        yield Solver(store, plan, collector, threads)
+    with ExitStack() as stack:
+        collector = None
+        if plan.files is not None:
+            files = plan.files.placed(store, plan.group, settle=True)
+            plan = replace(plan, files=files, group=files.group)
+        elif plan.offline or plan.group is not None:
+            plan = replace(plan, group=chosen_group(store, plan.group))
+        else:
+            from bskywordle.jobs.collect.run import Collector
+
+            collector = stack.enter_context(Collector(store, plan.source, plan.budget))
+        yield Solver(store, plan, collector, stack.enter_context(ThreadPoolExecutor(_DAYS_AHEAD)))
 
 
 class Solver:
     def __init__(
-        self, store: Store, plan: Plan, collector: Collector | None, threads: ThreadPoolExecutor
+        self, store: Store, plan: Plan, collector: "Collector | None", threads: ThreadPoolExecutor
     ) -> None:
         self._store, self._plan, self._collector, self._threads = store, plan, collector, threads
         self._ahead: dict[int, Future[tuple[Day, Decoded]]] = {}
@@ -217,7 +221,7 @@ class Solver:
             raise EmptyDayError(str(error)) from None
         return files.day(puzzle)
 
-    def _collected(self, collector: Collector, puzzle: int) -> Day:
+    def _collected(self, collector: "Collector", puzzle: int) -> Day:
         store, plan = self._store, self._plan
         if not collector.can_reach(puzzle) and (shares := load_crowd(store, puzzle)):
             stored = counted(len(shares), "share")
@@ -229,7 +233,8 @@ class Solver:
         tally = collector.collect(early_stop)
         shares = load_crowd(store, puzzle)
         if tally.error:
-            warn(f"{tally.error} Solving from the {counted(len(shares), 'share')} in the store.")
+            stored = counted(len(shares), "share")
+            warn(f"{tally.error} Solving from the {stored} of puzzle {puzzle} in the store.")
         if self._checker and plan.decoding.habits:
             self._checker.learn(self._days_that_teach_habits(puzzle))
         rejected = tally.rejected_for(puzzle)

@@ -84,7 +84,7 @@ class TestSearch:
     def test_an_outage_half_way_keeps_the_pages_that_came(self, cli, pds, store):
         pds.script["search"] += [pds.search, *[error(500)] * 6]
         done = cli("solve", OLD_PUZZLE, *QUICK, code=6)
-        assert "Solving from the 100 shares in the store" in done.stderr
+        assert "Solving from the 100 shares of puzzle" in done.stderr
         solve = current_solve(store, OLD_PUZZLE)
         assert (solve.grids_used, solve.provisional) == (100, True)
 
@@ -309,11 +309,14 @@ def test_options_that_cannot_work_are_refused(cli, arguments, message):
     assert message in cli("solve", *arguments.split(), code=2).stderr
 
 
-@pytest.mark.parametrize("arguments", [["--offline"], []])
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [(["--offline"], ["atproto", "httpx", "websockets"]), ([], ["atproto"])],
+)
 @pytest.mark.slow
-def test_the_slow_network_libraries_load_only_when_they_are_used(arguments):
+def test_the_slow_network_libraries_load_only_when_they_are_used(arguments, unused):
     command = [sys.executable, "-X", "importtime", "-m", "bskywordle", "solve", "316", *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 3
     assert "bskywordle.jobs.solve.run" in done.stderr
-    assert not any(name in done.stderr for name in ("atproto", "httpx", "websockets"))
+    assert not any(name in done.stderr for name in unused)
