@@ -13,7 +13,7 @@ from bskywordle.errors import ServiceError
 from bskywordle.game.calendar import is_live, live_window, puzzle_on, todays_puzzle
 from bskywordle.jobs.collect.feed_visits import Round, Visit
 from bskywordle.jobs.collect.jetstream import JetstreamReader
-from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Tally
+from bskywordle.jobs.collect.reader import Judge, Meter, Reader, Stop, Tally
 from bskywordle.jobs.options import MIN_GRIDS, Budget, Source
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import activity, notify
@@ -77,9 +77,13 @@ class RegularsReader(Reader):
         try:
             JetstreamReader(self.store, self.budget).read(meeting, met)
         except ServiceError as error:
-            if regular_count(self.store) < MIN_REGULARS:
-                tally.error = error  # Their feeds are read, but give only a provisional solve.
-        notify(f"{met.so_far()}; the store knows {counted(regular_count(self.store), 'regular')}.")
+            met.error = error
+        if met.stopped is Stop.QUIET and not met.posts_read:
+            met.error = ServiceError("Jetstream connects, but sends no posts. Try again later.")
+        known = regular_count(self.store)
+        notify(f"{met.so_far()}; the store knows {counted(known, 'regular')}.")
+        if known < MIN_REGULARS:  # Their feeds are read, but the collection is still cut short.
+            tally.error, tally.stopped = met.error, met.stopped
         tally.added += met.added
 
     def _read_today(self, judge: Judge, tally: Tally) -> None:

@@ -22,6 +22,7 @@ from bskywordle.store.feeds import regular_count
 from bskywordle.store.shares import crowd_sizes, load_records
 from tests.jobs.solve.crowds import drawn, pasted, played
 from tests.jobs.solve.test_finality import chat
+from tests.scripted import stream
 from tests.scripted.posts import Post, noon, share_text, shares, store_posts
 from tests.scripted.waiting import eventually
 from tests.scripted.web import Reply, error, view
@@ -138,6 +139,11 @@ class TestThePast:
         players(1, [TODAY - 5, TODAY - 4, TODAY])
         run = json.loads(cli("solve", f"{TODAY - 5}-{TODAY - 4}", "--json", code=6).stdout)
         assert [result["provisional"] for result in run["results"]] == [True, True]
+
+    def test_a_stream_that_sends_nothing_is_down(self, players, jetstream, cli):
+        players(1, [TODAY - 5, TODAY])
+        jetstream.endings += [(0, stream.close)] * 9
+        assert "sends no posts" in cli("collect", TODAY - 5, code=6).stderr
 
     @pytest.mark.parametrize(("regulars", "empty"), [(9, set()), (10, {TODAY - 5})])
     def test_a_day_that_none_of_many_played_is_no_gap(self, players, cli, store, regulars, empty):
