@@ -452,6 +452,12 @@ class TestOldStores:
         assert list(found.values()) == [len(later)] * 4
         assert len({name.partition("(")[2] for name in found}) == 2
 
+    def test_a_newcomer_in_the_next_export_does_not_split_the_chat(self):
+        self.released(whatsapp(puzzles=JULY[:5], Ada="Mum"))
+        self.released(whatsapp())
+        later = whatsapp((*FAMILY, "Di"), OVERLAPPING)
+        assert self.after(later) == each(20) | each(13, "Di")
+
     def test_a_quiet_member_stays_with_the_chat(self):
         self.released(whatsapp() + whatsapp(FAMILY[:2], AUGUST))
         assert self.after(whatsapp(FAMILY[:2], AUGUST)) == each(20, "Ada", "Ben") | each(10, "Cy")
@@ -470,11 +476,13 @@ class TestOldStores:
         self.released(posts)
         assert (self.after(), self.after(posts)) == (each(10), each(10, group=None))
 
-    def test_a_pool_is_still_split_after_a_part_of_it_was_recognised(self):
-        cousins, choir = whatsapp(puzzles=SUMMER), whatsapp(("Di", "Noor"), SUMMER)
-        self.released(cousins + choir)
-        everyone = whatsapp((*FAMILY, "Di"), JULY[:1])
-        assert sum(self.after(everyone, cousins, choir).values()) == 100
+    @pytest.mark.parametrize("later", [SUMMER, range(1485, 1500)])
+    def test_pooled_chats_with_doubles_are_split_with_their_earlier_days(self, later):
+        choir = ("Di", "Noor")
+        self.released(whatsapp(puzzles=JULY[:5], Ada="Mum") + whatsapp(choir, JULY[:5], Di="D"))
+        self.released(whatsapp() + whatsapp(choir))
+        found = self.after(whatsapp(puzzles=later), whatsapp(choir, later))
+        assert found == each(20, group="chat 2") | each(20, *choir)
 
     @pytest.mark.parametrize("more", [{}, {"author": "Ada"}, {"created_at": "2025-07-08T09:00Z"}])
     @pytest.mark.parametrize("as_string", [False, True])

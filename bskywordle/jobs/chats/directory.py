@@ -8,7 +8,14 @@ from bskywordle.game.shares import Chat
 from bskywordle.jobs.chats import changes
 from bskywordle.jobs.chats.marks import ID, OWNER, TITLE, chat_marks, conflict, of_kind
 from bskywordle.jobs.chats.members import Export
-from bskywordle.jobs.chats.overlap import Likeness, Overlap, compare, likeness, members_in_common
+from bskywordle.jobs.chats.overlap import (
+    MESSAGES_PER_PROOF,
+    Likeness,
+    Overlap,
+    compare,
+    likeness,
+    members_in_common,
+)
 from bskywordle.store import Store
 from bskywordle.store.chats import MAX_COMPARED, StoredChat, messages_of
 
@@ -94,7 +101,8 @@ def find_chat(
             finding.sources.append(other)
     unsettled = (c for c in others if c not in (chat, *finding.doubles, *apart))
     finding.doubles += _earlier_doubles(store, chat, unsettled) if found else ()
-    finding.sources = [source for source in finding.sources if source not in finding.doubles]
+    finding.sources += (c for c in others if c.mixed and overlaps[c].is_held and c is not chat)
+    finding.sources = [c for c in dict.fromkeys(finding.sources) if c not in finding.doubles]
     if not (name or finding.sources):
         finding.notes = _assumptions(shown, chat, alike, people)
     chat.marks |= marks
@@ -136,7 +144,9 @@ def _is_several(store: Store, chat: StoredChat, overlap: Overlap, puzzles: set[i
         return False
     span = range(min(puzzles), max(puzzles) + 1)
     go_on = {m.sender for m in messages_of(store, chat.name, present) if m.puzzle not in span}
-    return not overlap.fits or 2 * len(go_on) <= len(present)
+    missing = len(messages_of(store, chat.name, absent, span[1:-1]))
+    holds_others = missing >= MESSAGES_PER_PROOF or (not overlap.fits and overlap.clashes > 0)
+    return holds_others or 2 * len(go_on) <= len(present)
 
 
 def _assumptions(

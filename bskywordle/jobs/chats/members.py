@@ -17,10 +17,8 @@ from bskywordle.jobs.chats.marks import (
     name_mark,
     of_kind,
 )
-from bskywordle.jobs.chats.overlap import find_twins, is_timed
+from bskywordle.jobs.chats.overlap import MESSAGES_PER_PROOF, find_twins, is_timed
 from bskywordle.store.chats import ChatMessage, Member
-
-_UNTIMED_TWINS_PER_PROOF = 3  # Two people do have the same grid now and then.
 
 
 @dataclass(eq=False, slots=True)
@@ -133,7 +131,7 @@ class Matching:
 
         def is_proven(pair: tuple[Sender, Member]) -> bool:
             agreed = self._agreed[pair]
-            enough = pair in timed or agreed >= _UNTIMED_TWINS_PER_PROOF or _share_a_name(*pair)
+            enough = pair in timed or agreed >= MESSAGES_PER_PROOF or _share_a_name(*pair)
             return enough and agreed > self._clashes(*pair) and not self._is_chance(*pair)
 
         pairs = filter(is_proven, self._agreed)

@@ -24,6 +24,7 @@ from bskywordle.store.chats import ChatMessage, StoredChat
 Twins = list[tuple[ChatMessage, ChatMessage]]
 """Each message of an export beside a stored one that may be the same."""
 
+MESSAGES_PER_PROOF = 3  # Two people do have the same grid now and then.
 _MAX_TWINS = 20
 _SHARED_PER_MISFIT = 4  # Messages get deleted, and a phone misses those from before it joined.
 _MAX_SECOND_RESULTS = 2
@@ -64,6 +65,11 @@ class Overlap:
     def holds_export(self) -> bool:
         """Whether the export was stored there, perhaps among other chats' messages."""
         return self.shared > 0 and 2 * (self.shared + self.clashes) > self.shared + self.lone[0]
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the export has every stored message."""
+        return self.shared >= MESSAGES_PER_PROOF and not self.lone[1]
 
 
 def is_timed(message: ChatMessage) -> bool:

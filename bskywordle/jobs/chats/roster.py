@@ -1,14 +1,15 @@
 """Bringing a stored chat's members and messages into line with an export of it."""
 
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence, Set
 
 from bskywordle.collectors.files.senders import name_key
 from bskywordle.game.shares import ShareRecord
 from bskywordle.jobs.chats import changes
 from bskywordle.jobs.chats.marks import ID, NAME, OWNER, conflict, game_mark, name_mark
 from bskywordle.jobs.chats.members import Export, Matching, Sender, messages_in
-from bskywordle.jobs.chats.overlap import find_twins, twin_senders
+from bskywordle.jobs.chats.overlap import MESSAGES_PER_PROOF, find_twins, twin_senders
 from bskywordle.store import Store, chats
 from bskywordle.store.chats import ChatMessage, Member, StoredChat
 
@@ -26,10 +27,7 @@ def enrol(
         return {}
     matching = Matching(senders.values(), chat.members, stored)
     before = {member: member.name for member in chat.members}
-    for double, kept in _stored_twice(store, chat, matching).items():
-        if double.name and kept.name:
-            notes.append(f"{double.name} and {kept.name} were one player, stored twice.")
-        changes.join_members(store, chat, double, kept)
+    join_doubles(store, chat, set(matching.found.values()), matching.doubles, notes)
     found = matching.found
     new = {sender: Member() for sender in senders.values() if sender not in found}
     chat.members += new.values()
@@ -49,14 +47,18 @@ def enrol(
     return {label: found[sender] for label, sender in senders.items()}
 
 
-def _stored_twice(store: Store, chat: StoredChat, matching: Matching) -> dict[Member, Member]:
-    """The members who are not in the export, but whose name or stored messages are another's."""
-    matched, doubles = set(matching.found.values()), dict(matching.doubles)
+def join_doubles(
+    store: Store,
+    chat: StoredChat,
+    matched: Set[Member],
+    doubles: dict[Member, Member],
+    notes: list[str],
+) -> None:
+    """Join `doubles`, and each member not `matched` whose name or messages are another's."""
     members = [member for member in chat.members if member.name and member not in doubles]
     members.sort(key=lambda member: (member not in matched, -member.last_puzzle))
-    if matched.issuperset(members):
-        return doubles
-    stored = chats.messages_of(store, chat.name, limit=chats.MAX_COMPARED) if chat.name else []
+    compares = chat.name and not matched >= set(members)
+    stored = chats.messages_of(store, chat.name, limit=chats.MAX_COMPARED) if compares else []
     twins = twin_senders(stored)
     kept: dict[str, Member] = {}
     for member in members:
@@ -66,7 +68,10 @@ def _stored_twice(store: Store, chat: StoredChat, matching: Matching) -> dict[Me
             doubles[member] = same
         else:
             kept.setdefault(name_key(names[0]), member)
-    return doubles
+    for double, same in doubles.items():
+        if double.name and same.name:
+            notes.append(f"{double.name} and {same.name} were one player, stored twice.")
+        changes.join_members(store, chat, double, same)
 
 
 def _names(chat: StoredChat, found: Mapping[Sender, Member]) -> dict[Member, str]:
@@ -142,14 +147,28 @@ def _command(chat: StoredChat, *words: str) -> str:
 
 
 def claim_twins(
-    store: Store, chat: StoredChat, records: Sequence[ShareRecord], strays: Sequence[ChatMessage]
+    store: Store,
+    chat: StoredChat,
+    records: Sequence[ShareRecord],
+    strays: Sequence[ChatMessage],
+    pool: StoredChat | None = None,
 ) -> int:
-    """Move those of `strays` that are the export's messages under its senders, and count them."""
+    """Move those of `strays` that are the export's messages under its senders, and count them.
+
+    From a `pool` of old chats, a sender whose strays all move takes their other days along.
+    """
     moves: dict[int, str | None] = {}
     claimed: set[int] = set()
     for ours, stray in find_twins(messages_in(records), strays):
         if ours.id not in claimed and stray.id not in moves:
             moves[stray.id] = records[ours.id].sender
             claimed.add(ours.id)
+    if pool:
+        staying = {stray.sender for stray in strays if stray.id not in moves}
+        sizes = Counter(stray.sender for stray in strays if stray.sender not in staying)
+        names = {m.sender: moves[m.id] for m in strays if sizes[m.sender] >= MESSAGES_PER_PROOF}
+        rest = [m for m in chats.messages_of(store, pool.name, names) if m.id not in moves]
+        if 2 * len({m.sender for m in rest}) > len(names):  # Or else those are namesakes' days.
+            moves |= {message.id: names[message.sender] for message in rest}
     chats.refile(store, chat.name, moves)
     return len(moves)

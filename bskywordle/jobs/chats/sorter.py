@@ -12,7 +12,7 @@ from bskywordle.jobs.chats.directory import Origin, chats_named, find_chat
 from bskywordle.jobs.chats.marks import chat_marks
 from bskywordle.jobs.chats.members import Export, Matching, messages_in
 from bskywordle.jobs.chats.overlap import find_twins
-from bskywordle.jobs.chats.roster import claim_twins, enrol
+from bskywordle.jobs.chats.roster import claim_twins, enrol, join_doubles
 from bskywordle.phrases import counted
 from bskywordle.store import Store, transaction
 from bskywordle.store import chats as stored
@@ -161,7 +161,9 @@ class Sorter:
         self._members[origin] = enrol(store, chat, export, messages(chat), self.notes)
         records = self._filed(origin, records)
         for source in finding.sources:
-            if moved := claim_twins(store, chat, records, messages(source)):
+            if pool := source if source.mixed and not self._separate else None:
+                join_doubles(store, pool, set(), {}, self.notes)
+            if moved := claim_twins(store, chat, records, messages(source), pool):
                 self.notes.append(f"Moved {counted(moved, 'share')} out of the chat {source.name}.")
             stored.move_solves(store, source.name, chat.name, export.puzzles)
             self._tidy(source, chat)

@@ -52,7 +52,8 @@ class FileCrowds:
     def crowd(self, puzzle: int) -> FileCrowd:
         if not (records := self.records.get(puzzle)):
             raise NoDataError(self._why_none_of(puzzle))
-        kept, dropped = _real_if_any(records)
+        kept = [record for record in records if not record.simulated] or records
+        dropped = Counter({Rejection.SIMULATED: len(records) - len(kept)})
         dropped[Rejection.OTHER_PUZZLE] = self.sizes.total() - self.sizes[puzzle]
         return FileCrowd(kept, dict((self.report.rejected + self.left_out + dropped).most_common()))
 
@@ -72,7 +73,7 @@ class FileCrowds:
         records = [record for day in self.records.values() for record in day]
         in_chats = sum(origin_of(record) != PUBLIC for record in records)
         if group is None and not (in_chats or any(record.sender for record in records)):
-            return self
+            return self._with(records, records)
         is_public = group is None and in_chats < self.sizes.total()
         wanted = [r for r in records if origin_of(r) == PUBLIC] if is_public else records
         with ExitStack() as stack:
@@ -90,9 +91,9 @@ class FileCrowds:
         return self._with([sorter.resolved(record, settle) for record in records], records)
 
     def _with(
-        self, outcomes: list[ShareRecord | Rejection], records: list[ShareRecord]
+        self, outcomes: Sequence[ShareRecord | Rejection], records: list[ShareRecord]
     ) -> "FileCrowds":
-        """Two exports of one chat have the same messages, and each counts once."""
+        """Two files may have the same post or message, and each counts once."""
         sizes, left_out = self.sizes.copy(), Counter[Rejection]()
         days: defaultdict[int, dict[object, ShareRecord]] = defaultdict(dict)
         for outcome, record in zip(outcomes, records, strict=True):
@@ -174,15 +175,3 @@ def default_puzzle(crowds: FileCrowds, today: int) -> int:
     which = "only" if len(crowds.sizes) == 1 else "commonest"
     notify(f"No share is of today's puzzle, so this solves {puzzle}, the {which} one there.")
     return puzzle
-
-
-def _real_if_any(records: list[ShareRecord]) -> tuple[list[ShareRecord], Counter[str]]:
-    """The records that count: real ones if there are any, and one for a post in several files."""
-    simulated = all(record.simulated for record in records)
-    alike = [record for record in records if record.simulated == simulated]
-    kept = {(record.key, record.player): record for record in reversed(alike)}
-    dropped = {
-        Rejection.SIMULATED: len(records) - len(alike),
-        Rejection.DUPLICATE: len(alike) - len(kept),
-    }
-    return [each for each in alike if kept[each.key, each.player] is each], Counter(dropped)
