@@ -71,6 +71,8 @@ class ShareCounter:
         self._dates: Counter[str | None] = Counter()
         self._has_senders: dict[Chat, bool] = {}
         self._post = self._last_post_used = 0
+        self._members_texts: dict[int, int] = {}
+        """Like `_occurrences`, for one batch: a chat's named shares need no unique key."""
         # These three grow with the input, so they hold hashes.
         self._occurrences: dict[int, int] = {}
         self._posts_by_identity: dict[int, int] = {}
@@ -118,7 +120,7 @@ class ShareCounter:
 
     def settle(self) -> Iterator[ShareRecord]:
         """The batch's records. A player's earliest share stands, wherever the file has it."""
-        batch, self._batch = self._batch, []
+        batch, self._batch, self._members_texts = self._batch, [], {}
         earliest: dict[int | None, ShareRecord] = {}
         for each in batch:
             if isinstance(each, _Candidate) and not self._has_wrong_date(each):
@@ -203,7 +205,9 @@ class ShareCounter:
             self._last_post_used = candidate.post
         if record.key.endswith("."):
             text = hash(record.key) & _60_BITS
-            self._occurrences[text] = occurrence = self._occurrences.get(text, 0) + 1
+            occurrence = max(self._occurrences.get(text, 0), self._members_texts.get(text, 0)) + 1
+            counts = self._members_texts if record.chat and record.sender else self._occurrences
+            counts[text] = occurrence
             record.key += str(occurrence)
         return record
 
