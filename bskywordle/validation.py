@@ -70,5 +70,12 @@ def checked_puzzles(puzzles: Puzzles | None) -> Collection[int] | None:
     return {whole_number(number, "A puzzle", minimum=0) for number in as_list(puzzles)}
 
 
+def checked_puzzle(puzzle: int | str) -> int:
+    """One day, as a number or as text such as a date."""
+    if len(found := checked_puzzles(puzzle) or ()) != 1:
+        raise InputError(f"The puzzle is {puzzle!r:.60}. Give one number or one date.")
+    return next(iter(found))
+
+
 def checked_sizes(grids: object) -> list[int]:
     return sorted({whole_number(size, "A crowd size") for size in as_list(grids)})

@@ -11,7 +11,15 @@ from bskywordle.arrays import Floats
 from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.player.bitsets import BLOCK
 from bskywordle.models.player.player import PlayerModel
-from bskywordle.models.training.games import Moves, imputed_games, known_games, moves_of
+from bskywordle.models.player.policy import LOOSE, PROBE
+from bskywordle.models.training.games import (
+    Games,
+    as_sparse,
+    imputed_games,
+    known_games,
+    moves_of,
+    words_on_offer,
+)
 from bskywordle.models.training.guess_kinds import fit_insight, fit_kinds
 from bskywordle.models.training.logit import fit_propensities, tally
 from bskywordle.models.training.player import guess_traits, with_openers
@@ -26,7 +34,7 @@ def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> Play
     """A player from nothing but WordleBot's counts and real games."""
     base, known = untrained_player(bot), known_games(puzzles)
     traits = np.column_stack([guess_traits(), bot.traits])
-    base = order_by_probing(base, moves_of(base, known, with_offered=True), traits)
+    base = order_by_probing(base, known, traits)
     player = with_openers(base, base, known, _OPENER_PSEUDO_GAMES)
     moves = moves_of(player, known)
     ordinary = np.ones(len(moves.word))
@@ -45,12 +53,17 @@ def fit_new_player(bot: WordleBot, puzzles: Sequence[Puzzle], seed: int) -> Play
     return player
 
 
-def order_by_probing(player: PlayerModel, moves: Moves, traits: Floats) -> PlayerModel:
+def order_by_probing(player: PlayerModel, games: Games, traits: Floats) -> PlayerModel:
     """The common words re-sorted by their appeal as probes, so that a block's words are alike."""
-    used = np.flatnonzero(np.diff(moves.offered.indptr))
     words, common = len(player.order), player.lexicon.common_blocks * BLOCK
+    offered = []
+    for facts, kinds in words_on_offer(player, games):
+        probing = np.flatnonzero(np.isin(facts[:, 1], (PROBE, LOOSE)))
+        offered.append(as_sparse(kinds[probing, facts[probing, 1]], words))
+    moves = moves_of(player, games)
+    picks = moves.word[np.isin(moves.kind, (PROBE, LOOSE))]
     appeal = fit_propensities(
-        tally(moves.offered[used], moves.word[used], np.ones(len(used))),
+        tally(sparse.vstack(offered, format="csr"), picks, np.ones(len(picks))),
         np.zeros(words),
         sparse.hstack([traits[player.order], sparse.eye_array(words)]),
         np.repeat([TRAIT_PENALTY, _PROBE_PENALTY], [traits.shape[1], words]),

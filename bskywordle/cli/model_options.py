@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import from_option, named_puzzles
+from bskywordle.cli.job_options import PUZZLES, from_option, named_puzzles
 
+Target = Annotated[
+    str | None, typer.Argument(metavar=PUZZLES, help="The puzzles. By default, all.")
+]
 Files = Annotated[list[Path] | None, from_option("Decode this file, not the store.")]
 AnswersFile = Annotated[
     Path | None,

@@ -8,8 +8,7 @@ from typing import Any, Literal
 from bskywordle.errors import NoDataError
 from bskywordle.game.answers import words_of
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import KnownPuzzles, known_answers, real_if_any
-from bskywordle.jobs.record import chosen_group
+from bskywordle.jobs.known_puzzles import KnownPuzzles, real_if_any
 from bskywordle.models.evaluation.backtest import backtest as score_trials
 from bskywordle.models.evaluation.comparison import MAX_SHARES, Comparison, compare
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials
@@ -62,15 +61,14 @@ def backtest(
     methods, crowds = named_methods(method), whole_number(crowds, "The number of crowds")
     habits = habits and any(one in (Method.POSTERIOR, Method.XGBOOST) for one in methods.values())
     with read_store(history.home) as store:
-        known = known_answers(store, _paths(answers))
+        known = KnownPuzzles.of(store, history.group, habits, pool=False, answers=_paths(answers))
         limit = None if whole else max(sizes or _SIZES) * crowds
-        source = KnownPuzzles(store, known, [chosen_group(store, history.group)], habits)
-        found = source.find(checked_puzzles(puzzles), limit, _paths(files))
+        found = known.find(checked_puzzles(puzzles), limit, _paths(files))
         if whole:
             trials = [Trial(one, [record.share for record in one.records]) for one in found]
         else:
             trials = draw_trials(found, dict.fromkeys(_possible_sizes(sizes, found), crowds), seed)
-        earlier = words_of(known) if past_answers else None
+        earlier = words_of(known.answers) if past_answers else None
         reports = [score_trials(trials, one, methods, earlier, seed, whole) for one in models]
     group = next(filter(None, (puzzle.records[0].group for puzzle in found)), None)
     reports = [replace(report, group=group) for report in reports]
@@ -100,7 +98,7 @@ def compare_models(
     first, second = history.model(old), history.model(new)
     crowds = None if crowds is None else whole_number(crowds, "The number of crowds")
     with read_store(history.home) as store:
-        known = KnownPuzzles.pooled(store, history.group, habits, _paths(answers))
+        known = KnownPuzzles.of(store, history.group, habits, pool=True, answers=_paths(answers))
         found = real_if_any(known.find(checked_puzzles(puzzles), MAX_SHARES, _paths(files)))
         return compare([first], second, found, words_of(known.answers), seed, sizes, crowds)[0]
 

@@ -12,7 +12,7 @@ from bskywordle.errors import InputError
 from bskywordle.folders import replacing
 from bskywordle.game.calendar import puzzle_date
 from bskywordle.jobs.record import find_group
-from bskywordle.jobs.report import FIGURES, Report, figures_of, record_reports
+from bskywordle.jobs.report import Report, record_reports
 from bskywordle.jobs.spoilers import SolveSummary, Spoilers, summaries_of
 from bskywordle.spreadsheets import csv_lines, write_lines
 from bskywordle.store import Store, store_path
@@ -41,7 +41,11 @@ _SOLVE_COLUMNS = (
     *("grids_used", "runner_up", "runner_up_probability", "method", "model_version"),
     *("solved_at", "misfit", "live", "replaced"),
 )
-RECORD_COLUMNS = (*_SOLVE_COLUMNS, *FIGURES)
+_FIGURES = (
+    *("grids", "mean_score", "difficulty", "difficulty_level", "difficulty_margin"),
+    *("grids_to_sure", "trap", "trap_players"),
+)
+RECORD_COLUMNS = (*_SOLVE_COLUMNS, *_FIGURES)
 _COLUMNS = {
     Contents.SHARES: (
         *("puzzle", "text", "hard_mode", "simulated", "guesses", "posted_at", "source", "uri"),
@@ -124,7 +128,14 @@ def record_rows(
 
 
 def record_row(solve: SolveSummary, report: Report | None) -> Row:
-    return _solve_row(solve, _SOLVE_COLUMNS) | figures_of(report)
+    """A solve whose grids are gone has no report."""
+    row = _solve_row(solve, _SOLVE_COLUMNS)
+    if report is None:
+        return row | dict.fromkeys(_FIGURES)
+    hard, trap = report.difficulty, report.trap
+    values = report.grids, report.mean_score, hard.words, hard.level, hard.margin
+    estimates = report.grids_to_sure, trap and trap.word, trap and trap.players
+    return row | dict(zip(_FIGURES, (*values, *estimates), strict=True))
 
 
 def _solve_row(solve: SolveSummary, columns: Iterable[str]) -> Row:

@@ -20,7 +20,7 @@ from bskywordle.game.shares import Share
 from bskywordle.jobs.demo import demo_history
 from bskywordle.jobs.export import RECORD_COLUMNS, record_rows
 from bskywordle.jobs.record import chosen_group, find_group
-from bskywordle.jobs.report import FIGURES, Report, asked_report
+from bskywordle.jobs.report import Report, asked_report
 from bskywordle.jobs.solve.crowd import Day, day_habits
 from bskywordle.jobs.spoilers import Spoilers
 from bskywordle.models.habits.habit import Habit
@@ -30,12 +30,7 @@ from bskywordle.store import Store
 from bskywordle.store.answers import answers_before, load_answers
 from bskywordle.store.database import read_store
 from bskywordle.store.shares import load_records, stored_crowd, stored_groups
-from bskywordle.validation import (
-    FilePath,
-    checked,
-    checked_path,
-    whole_number,
-)
+from bskywordle.validation import FilePath, checked, checked_path, checked_puzzle
 
 _TIME, _WORDS = pl.Datetime("us", "UTC"), pl.List(pl.String)
 _SHARES: dict[str, Any] = {
@@ -51,9 +46,10 @@ _SHARES: dict[str, Any] = {
     "simulated": bool,
 }
 _ANSWERS: dict[str, Any] = {"puzzle": int, "date": pl.Date, "answer": str, "alt_answer": str}
-_RECORD: dict[str, Any] = FIGURES | {
-    **dict.fromkeys(("puzzle", "grids_used"), int),
-    **dict.fromkeys(("probability", "runner_up_probability", "misfit"), float),
+_RECORD: dict[str, Any] = {
+    **dict.fromkeys(("puzzle", "grids_used", "grids", "grids_to_sure"), int),
+    **dict.fromkeys(("probability", "runner_up_probability", "misfit", "trap_players"), float),
+    **dict.fromkeys(("mean_score", "difficulty_level", "difficulty_margin"), float),
     **dict.fromkeys(("correct", "simulated", "live", "replaced"), bool),
 }
 """The record's other columns are text."""
@@ -111,15 +107,17 @@ class History:
         with self._open() as store:
             return words_of(load_answers(store))
 
-    def crowd(self, puzzle: int) -> list[Share]:
+    def crowd(self, puzzle: int | str) -> list[Share]:
         """A puzzle's real shares, or else its simulated ones, in the order of their arrival."""
         return list(self._day(puzzle).shares)
 
-    def habits(self, puzzle: int) -> dict[str, Habit]:
+    def habits(self, puzzle: int | str) -> dict[str, Habit]:
         """What a puzzle's regulars showed on earlier puzzles, as `solve` gives it to `decode`."""
         day = self._day(puzzle)
         with self._open() as store:
-            return day_habits(store, day, answers_before(store, int(puzzle)), self.model())[0]
+            return day_habits(
+                store, day, answers_before(store, day.shares[0].puzzle), self.model()
+            )[0]
 
     def model(self, version: str | Model | None = None) -> Model:
         """One of this home's models, by default its current one."""
@@ -127,8 +125,8 @@ class History:
             return version
         return model_named(str(version), self.home) if version else current_model(self.home)
 
-    def _day(self, puzzle: int) -> Day:
-        puzzle = whole_number(puzzle, "The puzzle", minimum=0)
+    def _day(self, puzzle: int | str) -> Day:
+        puzzle = checked_puzzle(puzzle)
         with self._open() as store:
             group = chosen_group(store, self.group)
             shares, simulated = stored_crowd(store, puzzle, group)
@@ -165,14 +163,14 @@ def load_history(
 
 
 def report(
-    puzzle: int | None = None,
+    puzzle: int | str | None = None,
     history: History | None = None,
     *,
     group: str | None = None,
     spoil: bool = False,
 ) -> Report:
     """A day's report, by default the latest. With `spoil`, a live puzzle's words are shown too."""
-    number = None if puzzle is None else whole_number(puzzle, "The puzzle", minimum=0)
+    number = None if puzzle is None else checked_puzzle(puzzle)
     history = checked_history(history)
     with read_store(history.home) as store:
         chat = history.group if group is None else str(group)

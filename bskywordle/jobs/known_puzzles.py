@@ -12,6 +12,7 @@ from bskywordle.errors import NoDataError
 from bskywordle.game.answers import Answer, words_of
 from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.game.words import word_index
+from bskywordle.jobs.record import chosen_group
 from bskywordle.jobs.solve.crowd import Day, day_habits
 from bskywordle.jobs.solve.from_files import read_crowds
 from bskywordle.models.evaluation.trials import STORE, Puzzle
@@ -43,11 +44,11 @@ class KnownPuzzles:
     habits: bool = True
 
     @classmethod
-    def pooled(
-        cls, store: Store, group: str | None, habits: bool, answers: Sequence[Path] = ()
+    def of(
+        cls, store: Store, group: str | None, habits: bool, pool: bool, answers: Sequence[Path] = ()
     ) -> "KnownPuzzles":
-        """What models are trained and compared on: the chat that was asked for, or every crowd."""
-        groups = [group] if group else stored_groups(store)
+        """The chat that was asked for. Else the usual crowd, or with `pool` every one."""
+        groups = stored_groups(store) if pool and not group else [chosen_group(store, group)]
         return cls(store, known_answers(store, answers), groups, habits)
 
     def find(

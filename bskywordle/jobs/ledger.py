@@ -111,13 +111,11 @@ class Ledger:
 
     def worst_traps(self) -> list[tuple[SolveSummary, Report]]:
         """By the part of the crowd that fell in, discounted where the crowd is small."""
-        caught = {
-            solve.puzzle: report.trap.players / (report.grids + _TRAP_SHRINKAGE)
-            for solve, report in self.reported
-            if report.trap
-        }
-        trapped = [day for day in self.reported if day[0].puzzle in caught]
-        return sorted(trapped, key=lambda day: -caught[day[0].puzzle])
+
+        def caught(day: Report) -> float:
+            return day.trap.players / (day.grids + _TRAP_SHRINKAGE) if day.trap else 0
+
+        return sorted((day for day in self.reported if day[1].trap), key=lambda d: -caught(d[1]))
 
     def select(self, find: str, result: str, column: str, descending: bool) -> list[Entry]:
         """Equal values have the latest puzzle first, and missing values come last."""

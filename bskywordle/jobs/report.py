@@ -7,7 +7,7 @@ are worked out on every call. What needs the decoder is in `estimates.py`.
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -63,8 +63,8 @@ class Report:
     answer: str | None = None
     """What the words are read under: the true answer, or else a sure decode."""
     trap: Trap | None = None
-    guesses: Sequence[PlayedWord] = ()
-    openers: Sequence[PlayedWord] = ()
+    guesses: list[PlayedWord] = field(default_factory=list)
+    openers: list[PlayedWord] = field(default_factory=list)
     hidden: bool = False
     """Whether its words are kept back."""
     pending: bool = False
@@ -72,7 +72,7 @@ class Report:
 
     def without_words(self) -> "Report":
         trap = self.trap and replace(self.trap, word=None)
-        return replace(self, answer=None, trap=trap, guesses=(), openers=(), hidden=True)
+        return replace(self, answer=None, trap=trap, guesses=[], openers=[], hidden=True)
 
     def to_dict(self) -> dict[str, Any]:
         """What `report --json` prints."""
@@ -82,28 +82,6 @@ class Report:
 
 _Days = dict[int, tuple[DayScores, Report]]
 _last_record: dict[object, _Days] = {}
-
-FIGURES: dict[str, type] = {
-    "grids": int,
-    "mean_score": float,
-    "difficulty": str,
-    "difficulty_level": float,
-    "difficulty_margin": float,
-    "grids_to_sure": int,
-    "trap": str,
-    "trap_players": float,
-}
-"""The columns that a report adds to a row of the record."""
-
-
-def figures_of(report: Report | None) -> dict[str, Any]:
-    """A solve whose grids are gone has no report."""
-    if report is None:
-        return dict.fromkeys(FIGURES)
-    hard, trap = report.difficulty, report.trap
-    values = report.grids, report.mean_score, hard.words, hard.level, hard.margin
-    estimates = report.grids_to_sure, trap and trap.word, trap and trap.players
-    return dict(zip(FIGURES, (*values, *estimates), strict=True))
 
 
 def day_report(

@@ -30,13 +30,7 @@ from bskywordle.models.storage.files import as_saved, save_model, shipped_model
 from bskywordle.phrases import counted
 from bskywordle.store.database import read_store
 from bskywordle.store.shares import crowd_sizes
-from bskywordle.validation import (
-    Puzzles,
-    checked,
-    checked_puzzles,
-    checked_sizes,
-    whole_number,
-)
+from bskywordle.validation import Puzzles, checked, checked_puzzles, checked_sizes, whole_number
 
 _MIN_PUZZLES = 20  # To be split into training and test puzzles.
 _MIN_TRAINING_PUZZLES = 10  # Where the user has chosen the split.
@@ -85,11 +79,13 @@ def train(
     from bskywordle.models.training.ranker import check_params
     from bskywordle.models.training.retrain import retrain
 
-    features, params = _checked_features(features or {}), _checked_params(params)
+    features = _checked_features(features or {})
+    remedy = 'Give the parameters as plain values, like {"max_depth": 4}.'
+    params = checked(params or {}, dict[str, _Parameter], "params", remedy)
     check_params(params, [*RANKER_INPUTS, *features])
     old = history.model()
     with read_store(history.home) as store:
-        known = KnownPuzzles.pooled(store, history.group, habits)
+        known = KnownPuzzles.of(store, history.group, habits, pool=True)
         usable = [
             puzzle
             for puzzle in known.stored(None, MAX_SHARES)
@@ -179,12 +175,6 @@ def _checked_features(features: Mapping[str, str]) -> dict[str, str]:
         table = example.drop("probability").with_columns(grids=pl.lit(1, pl.Int64))
         evaluate_features(table, features, strict=True)
     return dict(features)
-
-
-def _checked_params(params: object) -> dict[str, Any]:
-    """The parameters as values that the model's card can hold."""
-    remedy = 'Give the parameters as plain values, like {"max_depth": 4}.'
-    return checked(params or {}, dict[str, _Parameter], "params", remedy)
 
 
 def _require_enough(

@@ -5,11 +5,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from bskywordle.features.expressions import Feature, check_feature_names, evaluate_features
-from bskywordle.game.answers import words_of
 from bskywordle.game.offensive import is_offensive
 from bskywordle.jobs.history import History, checked_history
-from bskywordle.jobs.known_puzzles import KnownPuzzles, known_answers, real_if_any
-from bskywordle.jobs.record import chosen_group
+from bskywordle.jobs.known_puzzles import KnownPuzzles, real_if_any
 from bskywordle.models.decoding import decode
 from bskywordle.models.evaluation.trials import Puzzle, Trial
 from bskywordle.models.model import Model
@@ -17,11 +15,7 @@ from bskywordle.models.own_methods import OwnMethod
 from bskywordle.models.ranker import CONTENDERS
 from bskywordle.progress import track
 from bskywordle.store.database import read_store
-from bskywordle.validation import (
-    Puzzles,
-    checked_puzzles,
-    whole_number,
-)
+from bskywordle.validation import Puzzles, checked_puzzles, whole_number
 
 _LEADING = ("puzzle", "word", "is_answer", "rank", "grids", "simulated")
 
@@ -48,12 +42,11 @@ def training_table(
     limit = whole_number(grids, "The crowd size")
     frames: list[pl.DataFrame] = []
     with read_store(history.home) as store:
-        known = known_answers(store)
-        source = KnownPuzzles(store, known, [chosen_group(store, history.group)], habits)
-        found = source.find(checked_puzzles(puzzles), limit)
+        known = KnownPuzzles.of(store, history.group, habits, pool=False)
+        found = known.find(checked_puzzles(puzzles), limit)
         for puzzle in track(real_if_any(found), "Decoding the puzzles"):
             shares = [record.share for record in puzzle.records]
-            earlier = {n: word for n, word in words_of(known).items() if n < puzzle.number}
+            earlier = {n: one.word for n, one in known.answers.items() if n < puzzle.number}
             known_players = Trial(puzzle, shares).habits()
             table = decode(shares, method, earlier, model=chosen, habits=known_players).features
             table = table.with_columns(grids=pl.lit(len(shares), pl.Int64))

@@ -16,7 +16,7 @@ from bskywordle.models.race import leaders_as_evidence_arrives
 from bskywordle.models.result import Result
 from bskywordle.phrases import counted
 from bskywordle.plots.backtests import accuracy_figure
-from bskywordle.plots.leaders import candidates_figure, first_rows_figure, on_log_scale
+from bskywordle.plots.leaders import candidates_figure, first_rows_figure
 from bskywordle.plots.race import race_figure
 from bskywordle.plots.style import captioned
 from bskywordle.validation import checked, whole_number
@@ -33,7 +33,6 @@ def candidates(
     leaders = _checked(result).leaders(whole_number(count, "The count"))
     scored = [row for row in leaders if row.get("own_score", 0) is not None]
     bars = candidates_figure(scored or leaders, answer and allowed_word(answer))
-    bars = bars if result.probability is None else on_log_scale(bars)
     title = f"Wordle {result.puzzle}: the leading candidates"
     return captioned(bars.update_yaxes(title_text="Candidate"), title, _source(result, label))
 
@@ -82,7 +81,9 @@ def accuracy(
 
     It draws one `source` of shares, by default the real one with the most decodes.
     """
-    reports = list(map(_as_backtest, report if isinstance(report, list | tuple) else [report]))
+    given = report if isinstance(report, list | tuple) else [report]
+    remedy = "Give what bskywordle.backtest returns."
+    reports = [checked(one, Backtest, "The report", remedy) for one in given]
     series: dict[str, list[Score]] = {}
     for one in reports:
         sets = [scores for scores in score_sets(one) if source in (None, scores[0].source)]
@@ -117,7 +118,3 @@ def _grids(count: int, label: str | None) -> str:
 
 def _checked(result: object) -> Result:
     return checked(result, Result, "The result", "Give what bskywordle.decode returns.")
-
-
-def _as_backtest(report: object) -> Backtest:
-    return checked(report, Backtest, "The report", "Give what bskywordle.backtest returns.")

@@ -8,16 +8,7 @@ import plotly.graph_objects as go
 
 from bskywordle.models.evaluation.metrics import Bin, Score
 from bskywordle.models.methods import Method
-from bskywordle.plots.style import (
-    GREY,
-    PERCENT,
-    RED,
-    SERIES,
-    SYMBOLS,
-    faded,
-    figure,
-    tooltip,
-)
+from bskywordle.plots.style import GREY, PERCENT, RED, SERIES, SYMBOLS, faded, figure, tooltip
 
 _HEIGHT = 350
 _MIN_TICK_RATIO = 2

@@ -14,11 +14,7 @@ from bskywordle.plots.style import BLUE, GREEN, GREY, faded, figure, tooltip
 
 _MAX_FIRST_ROWS = 10
 _PIXELS_PER_BAR, _PIXELS_AROUND = 30, 64
-_AXIS_TITLES = {
-    "probability": "Probability",
-    "own_score": "Score",
-    "norm_score": "Classic score, in standard deviations",
-}
+_DOWNWARDS = {"type": "category", "autorange": "reversed", "showgrid": False}
 _MAX_TICKS = 8
 _SMALLEST = 1e-300  # Below it, a probability is rounded to nothing.
 _MARKERS = (  # The second is hollow, because near twins put both in one place.
@@ -29,50 +25,46 @@ _MARKERS = (  # The second is hollow, because near twins put both in one place.
 
 def candidates_figure(leaders: Sequence[Mapping[str, Any]], marked: str | None = None) -> go.Figure:
     """A bar for each of `Result.leaders`. `marked` is the true answer, or else the first word."""
-    probable = leaders[0]["probability"] is not None
-    column = (
-        "probability" if probable else "own_score" if "own_score" in leaders[0] else "norm_score"
-    )
-    values = [row[column] or 0 for row in leaders]
+    if leaders[0]["probability"] is not None:
+        values = [max(row["probability"], _SMALLEST) for row in leaders]
+        labels, scale = list(map(_odds, values)), _log_scale(log10(min(values)))
+    else:
+        own = "own_score" in leaders[0]
+        values = [row["own_score" if own else "norm_score"] or 0 for row in leaders]
+        labels = [f"{value:.2f}" for value in values]
+        scale = {"title_text": "Score" if own else "Classic score, in standard deviations"}
     marked = marked or leaders[0]["word"]
     bars = go.Bar(
         x=values,
         y=[row["word"].upper() for row in leaders],
         orientation="h",
-        text=[percent(value) if probable else f"{value:.2f}" for value in values],
+        text=labels,
         textposition="outside",
         cliponaxis=False,
         marker={"color": [GREEN if row["word"] == marked else faded(BLUE, 0.6) for row in leaders]},
         hovertemplate=tooltip("%{y}: %{text}"),
     )
-    scale: dict[str, Any] = {"title": {"text": _AXIS_TITLES[column]}}
-    if probable:
-        scale |= {"tickformat": ".0%", "range": [0, 1]}
     return figure(
         [bars],
         _PIXELS_PER_BAR * len(leaders) + _PIXELS_AROUND,
         xaxis=scale,
-        yaxis={"type": "category", "autorange": "reversed", "showgrid": False},
-        margin={"r": 56},
+        yaxis=_DOWNWARDS,
+        margin={"r": 90},
     )
 
 
-def on_log_scale(candidates: go.Figure) -> go.Figure:
-    """A `candidates_figure` of probabilities, in which those of a sure day can be told apart."""
-    chances = [max(chance, _SMALLEST) for chance in candidates.data[0].x]
-    lowest = log10(min(chances))
-    span = [lowest - max(-lowest / 10, 0.5), 0]
-    candidates.update_traces(x=chances, text=list(map(_odds, chances)))
-    return candidates.update_layout(margin_r=90).update_xaxes(
-        title_text="Probability (log scale)",
-        type="log",
-        range=span,
-        dtick=next(step for step in (1, 2, 5, 10, 20, 50) if -span[0] / step <= _MAX_TICKS),
-        tickformat="",
-        exponentformat="power",
-        minexponent=1,
-        showgrid=True,
-    )
+def _log_scale(lowest: float) -> dict[str, Any]:
+    """An axis on which the probabilities of a sure day can be told apart."""
+    start = lowest - max(-lowest / 10, 0.5)
+    return {
+        "title_text": "Probability (log scale)",
+        "type": "log",
+        "range": [start, 0],
+        "dtick": next(step for step in (1, 2, 5, 10, 20, 50) if -start / step <= _MAX_TICKS),
+        "exponentformat": "power",
+        "minexponent": 1,
+        "showgrid": True,
+    }
 
 
 def _odds(chance: float) -> str:
@@ -113,6 +105,6 @@ def first_rows_figure(
         traces,
         _PIXELS_PER_BAR * (len(patterns) + 1) + _PIXELS_AROUND,
         xaxis={"title": {"text": "Share of first rows"}, "tickformat": ".0%"},
-        yaxis={"type": "category", "autorange": "reversed", "showgrid": False},
+        yaxis=_DOWNWARDS,
         showlegend=True,
     )

@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from bskywordle.errors import NoDataError
 from bskywordle.models.evaluation.backtest import decode_trials, predict
 from bskywordle.models.evaluation.differences import MIN_TEST_PUZZLES, Difference, Verdict
-from bskywordle.models.evaluation.metrics import calibration_error
-from bskywordle.models.evaluation.scoring import (
-    Prediction,
-    accuracy,
-    calibration_bins,
-    log_loss,
-    paired,
-)
+from bskywordle.models.evaluation.scoring import Prediction, paired, score
 from bskywordle.models.evaluation.trials import Puzzle, Trial, draw_trials, thinned
 from bskywordle.models.methods import usable_method
 from bskywordle.models.model import Model
@@ -167,19 +160,19 @@ def compare(
         )
     trials = trials if crowds else thinned(trials, _MAX_CROWDS, seed)
     numbers = [trial.puzzle.number for trial in trials]
-    after = _predictions(new, trials, answers)
+    after, new_figures = _tested(new, trials, answers)
     habits = any(trial.habits() for trial in trials)
 
     def against(old: Model) -> Comparison:
-        before = _predictions(old, trials, answers)
+        before, old_figures = _tested(old, trials, answers)
         accuracies, losses, verdict = paired(after, before, seed)
         return Comparison(
             first_puzzle=min(numbers, default=None),
             last_puzzle=max(numbers, default=None),
             puzzles=len(set(numbers)),
             decodes=len(trials),
-            old=_figures(old, before),
-            new=_figures(new, after),
+            old=old_figures,
+            new=new_figures,
             verdict=verdict,
             accuracy=accuracies,
             log_loss=losses,
@@ -192,17 +185,14 @@ def compare(
     return list(map(against, others))
 
 
-def _predictions(
+def _tested(
     model: Model, trials: Sequence[Trial], answers: Mapping[int, str]
-) -> list[Prediction]:
+) -> tuple[list[Prediction], Figures]:
     method = usable_method(None, model.default_method)
-    decoded = decode_trials(trials, model, answers, f"Testing {model.version}") if trials else ()
-    return [predict(trial, decoder, method) for trial, decoder in decoded]
-
-
-def _figures(model: Model, predictions: Sequence[Prediction]) -> Figures:
-    method = usable_method(None, model.default_method).value
-    if not predictions:
-        return Figures(model.version, method)
-    error = calibration_error(calibration_bins(predictions))
-    return Figures(model.version, method, accuracy(predictions), log_loss(predictions), error)
+    if not trials:
+        return [], Figures(model.version, method.value)
+    decoded = decode_trials(trials, model, answers, f"Testing {model.version}")
+    predictions = [predict(trial, decoder, method) for trial, decoder in decoded]
+    found = score(predictions, ())
+    figures = found.accuracy, found.log_loss, found.calibration_error
+    return predictions, Figures(model.version, method.value, *figures)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from statistics import median_low
+from statistics import fmean, median_low
 
 import numpy as np
 
@@ -47,7 +47,10 @@ def score(predictions: Sequence[Prediction], trained_on: Collection[int]) -> Sco
     first, numbers = predictions[0], {one.puzzle.number for one in predictions}
     unseen = [one for one in predictions if one.puzzle.number not in trained_on]
     certain = [one for one in predictions if (one.probability or 0) >= NEAR_CERTAIN]
-    bins, (low, high) = calibration_bins(predictions), accuracy_interval(predictions)
+    bins = by_tenths(
+        Bin(1, one.probability, one.right) for one in predictions if one.probability is not None
+    )
+    low, high = accuracy_interval(predictions)
     return Score(
         source=first.puzzle.source,
         simulated=first.puzzle.simulated,
@@ -61,7 +64,7 @@ def score(predictions: Sequence[Prediction], trained_on: Collection[int]) -> Sco
         accuracy_low=low,
         accuracy_high=high,
         unseen_accuracy=accuracy(unseen) if unseen else None,
-        log_loss=log_loss(predictions) if bins else None,
+        log_loss=fmean(one.loss or 0 for one in predictions) if bins else None,
         calibration_error=calibration_error(bins) if bins else None,
         near_certain=len(certain),
         near_certain_wrong=sum(not prediction.right for prediction in certain),
@@ -109,10 +112,6 @@ def accuracy(predictions: Sequence[Prediction]) -> float:
     return sum(prediction.right for prediction in predictions) / len(predictions)
 
 
-def log_loss(predictions: Sequence[Prediction]) -> float:
-    return sum(prediction.loss or 0 for prediction in predictions) / len(predictions)
-
-
 def accuracy_interval(predictions: Sequence[Prediction]) -> tuple[float, float]:
     """Wilson's interval. Crowds of one puzzle fail together, so they count for fewer trials."""
     rate = accuracy(predictions)
@@ -127,12 +126,6 @@ def accuracy_interval(predictions: Sequence[Prediction]) -> tuple[float, float]:
     reach = _Z * math.sqrt(rate * (1 - rate) / trials + (_Z / (2 * trials)) ** 2)
     low, high = ((centre + sign * reach) / (1 + _Z**2 / trials) for sign in (-1, 1))
     return min(max(low, 0), rate), max(min(high, 1), rate)
-
-
-def calibration_bins(predictions: Sequence[Prediction]) -> list[Bin]:
-    return by_tenths(
-        Bin(1, one.probability, one.right) for one in predictions if one.probability is not None
-    )
 
 
 def _misses(predictions: Sequence[Prediction], trained_on: Collection[int]) -> list[Miss]:

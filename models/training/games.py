@@ -1,6 +1,6 @@
 """Games as arrays: those whose guesses are known, and those whose guesses are drawn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -18,7 +18,7 @@ from bskywordle.models.evaluation.trials import Puzzle
 from bskywordle.models.player.bitsets import BLOCK, CLUE_SETS, Bits
 from bskywordle.models.player.particle_filter import NO_GUESS
 from bskywordle.models.player.player import ERAS, PlayerModel, era_of
-from bskywordle.models.player.policy import CONSISTENT, KINDS, LOOSE, PROBE
+from bskywordle.models.player.policy import CONSISTENT, KINDS
 from bskywordle.models.player.rollouts import fill_moves
 from bskywordle.models.posterior.shared_opener import opener_members
 
@@ -120,23 +120,20 @@ class Moves:
     last_pattern: Indices
     won: NDArray[np.bool_]
     imputed: NDArray[np.bool_]
-    offered: Any
-    """Sparse [move, word]: the words of the kind chosen, if it was a probe or loose.
-
-    It is large, and so is empty unless it was asked for.
-    """
     consistent: Any
     """Sparse [move, word]: the consistent words."""
     block_counts: NDArray[np.uint8]
     """[move, kind, common block]: how many words of each kind the block held."""
 
 
-def moves_of(player: PlayerModel, games: Games, with_offered: bool = False) -> Moves:
+def moves_of(player: PlayerModel, games: Games) -> Moves:
     """The games' moves, except those with the few rare words that the policy never plays."""
-    bits = np.where(games.guesses == NO_GUESS, NO_GUESS, player.bit_of[games.guesses])
-    batches = [slice(at, at + _GAMES_PER_BATCH) for at in range(0, len(games), _GAMES_PER_BATCH)]
-    parts = [_batch_of_moves(player, games, bits, batch, with_offered) for batch in batches]
-    facts, offered, consistent, block_counts = zip(*parts, strict=True)
+    bits, common = _as_bits(player, games), player.lexicon.common_blocks
+    facts, consistent, block_counts = [], [], []
+    for found, kinds in words_on_offer(player, games):
+        facts.append(found)
+        consistent.append(as_sparse(kinds[:, CONSISTENT], len(player.order)))
+        block_counts.append(np.bitwise_count(kinds[:, :, :common]))
     style, kind = np.concatenate(facts).T
     game, last_turn = np.nonzero(bits[:, 1:] != NO_GUESS)
     playable = np.flatnonzero(kind < KINDS)
@@ -150,29 +147,29 @@ def moves_of(player: PlayerModel, games: Games, with_offered: bool = False) -> M
         last_pattern=games.rows[game, turn - 1].astype(np.intp),
         won=games.rows[game, turn] == WIN_CODE,
         imputed=games.imputed[game],
-        offered=sparse.vstack(offered, format="csr")[playable],
         consistent=sparse.vstack(consistent, format="csr")[playable],
         block_counts=np.concatenate(block_counts)[playable],
     )
 
 
-def _batch_of_moves(
-    player: PlayerModel, games: Games, bits: Indices, part: slice, with_offered: bool
-) -> tuple[Any, ...]:
-    lexicon = player.lexicon
-    count, blocks = int((bits[part, 1:] != NO_GUESS).sum()), len(lexicon.everything)
-    kinds = np.zeros((count, KINDS, blocks), dtype=np.uint64)
-    facts = np.empty((count, 2), dtype=np.intp)
-    scratch = np.empty((2, CLUE_SETS, blocks), dtype=np.uint64)
-    fill_moves(lexicon, bits[part], games.rows[part], games.starred[part], scratch, kinds, facts)
-    probing = np.isin(facts[:, 1], (PROBE, LOOSE)) & with_offered
-    offered = np.where(probing[:, None], kinds[np.arange(count), facts[:, 1] % KINDS], np.uint64(0))
-    words = len(player.order)
-    counts = np.bitwise_count(kinds[:, :, : lexicon.common_blocks])
-    return facts, _as_sparse(offered, words), _as_sparse(kinds[:, CONSISTENT], words), counts
+def words_on_offer(player: PlayerModel, games: Games) -> Iterator[tuple[Indices, Bits]]:
+    """In batches, since it is large: each move's style and kind, and the words of every kind."""
+    bits, lexicon = _as_bits(player, games), player.lexicon
+    for start in range(0, len(games), _GAMES_PER_BATCH):
+        at = slice(start, start + _GAMES_PER_BATCH)
+        count, blocks = int((bits[at, 1:] != NO_GUESS).sum()), len(lexicon.everything)
+        kinds = np.zeros((count, KINDS, blocks), dtype=np.uint64)
+        facts = np.empty((count, 2), dtype=np.intp)
+        scratch = np.empty((2, CLUE_SETS, blocks), dtype=np.uint64)
+        fill_moves(lexicon, bits[at], games.rows[at], games.starred[at], scratch, kinds, facts)
+        yield facts, kinds
 
 
-def _as_sparse(sets: Bits, words: int) -> Any:
+def _as_bits(player: PlayerModel, games: Games) -> Indices:
+    return np.where(games.guesses == NO_GUESS, NO_GUESS, player.bit_of[games.guesses])
+
+
+def as_sparse(sets: Bits, words: int) -> Any:
     row, block = np.nonzero(sets)
     members = np.unpackbits(sets[row, block].view(np.uint8), bitorder="little")
     which, bit = np.divmod(np.flatnonzero(members), BLOCK)

@@ -2,7 +2,10 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import bskywordle
+from bskywordle.game.calendar import newest_puzzle
 from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.store.shares import add_shares
 from tests.samples import json_lines
@@ -56,3 +59,18 @@ def test_a_files_shares_are_read_in_order_with_their_players(tmp_path):
     posts = json_lines({"text": share.to_text(), "player": share.player} for share in shares)
     (tmp_path / "posts.jsonl").write_text(posts)
     assert bskywordle.read_shares(str(tmp_path / "posts.jsonl")) == shares
+
+
+def test_a_day_can_be_named_by_its_date_but_not_by_a_range(store):
+    fill(store, 1, first=1303)
+    history = bskywordle.load_history()
+    assert history.crowd("2025-01-12") == history.crowd(1303)
+    with pytest.raises(bskywordle.BskywordleError, match="one number or one date"):
+        bskywordle.report("1303-1304")
+
+
+def test_a_live_report_as_a_dictionary_equals_its_json(store, cli):
+    fill(store, 1, first=newest_puzzle(), answers=False)
+    found = bskywordle.report().to_dict()
+    assert found["hidden"]
+    assert found == json.loads(cli("report", "--json").stdout)

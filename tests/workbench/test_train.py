@@ -76,7 +76,7 @@ def test_a_crowd_like_the_models_own_leaves_the_player_model_and_the_trees_as_th
         lambda: bskywordle.compare_models("shipped", "v9"),
         lambda: bskywordle.training_table(candidates="ten"),
         lambda: bskywordle.load_history("no such folder"),
-        lambda: bskywordle.load_history().crowd("1575"),
+        lambda: bskywordle.load_history().crowd(15.75),
         lambda: bskywordle.read_shares(None),
     ],
 )

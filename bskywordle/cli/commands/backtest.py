@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import PUZZLES, NoHabits, Zone
-from bskywordle.cli.model_options import AnswersFile, Files, Group, chosen_puzzles
+from bskywordle.cli.job_options import NoHabits, Zone
+from bskywordle.cli.model_options import AnswersFile, Files, Group, Target, chosen_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
 from bskywordle.models.methods import Method
 
@@ -23,9 +23,7 @@ bskywordle backtest --from posts.jsonl --answers answers.csv --no-history"""
 
 
 def backtest(
-    target: Annotated[
-        str | None, typer.Argument(metavar=PUZZLES, help="The puzzles. By default, all.")
-    ] = None,
+    target: Target = None,
     files: Files = None,
     answers: AnswersFile = None,
     grids: Annotated[

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from bskywordle.cli.job_options import PUZZLES, NoHabits, Zone
+from bskywordle.cli.job_options import NoHabits, Zone
 from bskywordle.cli.model_options import (
     AnswersFile,
     Files,
     Group,
     Seed,
+    Target,
     TestCrowds,
     TestGrids,
     chosen_puzzles,
@@ -51,9 +52,7 @@ def list_(as_json: JsonFlag = False) -> None:
 def compare(
     first: Annotated[str, typer.Argument(metavar="A", help="A name from `models list`.")],
     second: Annotated[str, typer.Argument(metavar="B", help="The model to judge against A.")],
-    target: Annotated[
-        str | None, typer.Argument(metavar=PUZZLES, help="The puzzles. By default, all.")
-    ] = None,
+    target: Target = None,
     files: Files = None,
     answers: AnswersFile = None,
     grids: TestGrids = None,

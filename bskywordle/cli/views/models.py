@@ -1,6 +1,7 @@
 """How models and trainings look in the terminal."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
@@ -14,23 +15,13 @@ if TYPE_CHECKING:
     from bskywordle.jobs.train import Training
     from bskywordle.models.evaluation.comparison import Comparison
 
+_UNLISTED = ("trained_on", "importance", "checksums")
 _STYLES = {"better": "green", "worse": "red"}
 
 
 def card_report(card: ModelCard, current: str) -> dict[str, Any]:
-    return {
-        "version": card.version,
-        "current": card.version == current,
-        "created_at": card.created_at,
-        "default_method": card.default_method,
-        "puzzles": len(card.trained_on),
-        "simulated": card.simulated,
-        "seed": card.seed,
-        "params": card.params,
-        "features": card.features,
-        "comparison": card.comparison,
-        "effects": card.effects,
-    }
+    shown = {name: value for name, value in asdict(card).items() if name not in _UNLISTED}
+    return shown | {"current": card.version == current, "puzzles": len(card.trained_on)}
 
 
 def show_models(reports: Sequence[Mapping[str, Any]]) -> None:
