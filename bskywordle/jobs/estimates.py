@@ -14,6 +14,7 @@ from bskywordle.store import Store
 from bskywordle.store.answers import answers_before, load_answers
 from bskywordle.store.reports import (
     DayScores,
+    home_of,
     load_estimates,
     load_scores,
     save_estimates,
@@ -62,7 +63,7 @@ def estimate(store: Store, day: DayScores, solve: Solve | None, rough: bool = Fa
     from bskywordle.models.habits.learning import crowd_with_regulars
     from bskywordle.models.registry import current_model
 
-    model = model_of(solve) if solve else current_model()
+    model = model_of(solve, home_of(store)) if solve else current_model(home_of(store))
     shares, earlier = shares_as_posted(store, day), answers_before(store, day.puzzle)
     first = Day(shares[:_PLAYERS_WITH_HABITS], simulated=day.simulated, group=day.group)
     habits, _ = day_habits(store, first, earlier, model)

@@ -115,9 +115,8 @@ class History:
         """What a puzzle's regulars showed on earlier puzzles, as `solve` gives it to `decode`."""
         day = self._day(puzzle)
         with self._open() as store:
-            return day_habits(
-                store, day, answers_before(store, day.shares[0].puzzle), self.model()
-            )[0]
+            earlier = answers_before(store, day.shares[0].puzzle)
+            return day_habits(store, day, earlier, self.model())[0]
 
     def model(self, version: str | Model | None = None) -> Model:
         """One of this home's models, by default its current one."""

@@ -7,7 +7,7 @@ are worked out on every call. What needs the decoder is in `estimates.py`.
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -63,8 +63,8 @@ class Report:
     answer: str | None = None
     """What the words are read under: the true answer, or else a sure decode."""
     trap: Trap | None = None
-    guesses: list[PlayedWord] = field(default_factory=list)
-    openers: list[PlayedWord] = field(default_factory=list)
+    guesses: Sequence[PlayedWord] = ()
+    openers: Sequence[PlayedWord] = ()
     hidden: bool = False
     """Whether its words are kept back."""
     pending: bool = False
@@ -72,12 +72,13 @@ class Report:
 
     def without_words(self) -> "Report":
         trap = self.trap and replace(self.trap, word=None)
-        return replace(self, answer=None, trap=trap, guesses=[], openers=[], hidden=True)
+        return replace(self, answer=None, trap=trap, guesses=(), openers=(), hidden=True)
 
     def to_dict(self) -> dict[str, Any]:
         """What `report --json` prints."""
-        values = msgspec.to_builtins(self) | {"estimated": ["trap", "guesses", "openers"]}
-        return {name: value for name, value in values.items() if name != "pending"}
+        values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        del values["pending"]
+        return values | {"estimated": ["trap", "guesses", "openers"]}
 
 
 _Days = dict[int, tuple[DayScores, Report]]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 from bskywordle.game.shares import Share
 from bskywordle.store.database import Store, transaction
@@ -57,6 +58,12 @@ def public_revision(store: Store) -> tuple[object, ...]:
         (SELECT count(*) FROM shares WHERE group_name IS NOT NULL), *
         FROM shares ORDER BY id DESC LIMIT 1"""
     return tuple(store.execute(query).fetchone() or ())
+
+
+def home_of(store: Store) -> Path | None:
+    """The folder that has the store and its models. A temporary copy has none."""
+    file = store.execute("SELECT file FROM pragma_database_list").fetchone()[0]
+    return Path(file).parent if file else None
 
 
 def shares_as_posted(store: Store, day: DayScores) -> list[Share]:

@@ -7,6 +7,7 @@ import pytest
 import bskywordle
 from bskywordle.game.calendar import newest_puzzle
 from bskywordle.game.shares import Share, ShareRecord
+from bskywordle.store import open_store
 from bskywordle.store.shares import add_shares
 from tests.samples import json_lines
 from tests.workbench.stores import ANSWERS, FIRST, fill, games
@@ -74,3 +75,12 @@ def test_a_live_report_as_a_dictionary_equals_its_json(store, cli):
     found = bskywordle.report().to_dict()
     assert found["hidden"]
     assert found == json.loads(cli("report", "--json").stdout)
+
+
+def test_a_report_on_another_home_takes_no_model_from_the_default_one(home, tmp_path):
+    (home / "models").mkdir(parents=True)
+    (home / "models" / "current").write_text("v9")
+    with open_store(tmp_path / "other") as store:
+        fill(store, 1)
+    report = bskywordle.report(FIRST, bskywordle.load_history(tmp_path / "other"))
+    assert report.answer == ANSWERS[0]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from bskywordle.game.patterns import WIN
 from bskywordle.game.shares import Share
@@ -55,10 +56,10 @@ def explain_stored(
     return replace(explain(solve, details, inputs, spoilers, truth), caveat=text)
 
 
-def model_of(solve: Solve) -> Model:
+def model_of(solve: Solve, home: Path | None = None) -> Model:
     """The solve's model, or the current one if that has been removed."""
     version = solve.model_version
-    return model_named(version) if version in versions() else current_model()
+    return model_named(version, home) if version in versions(home) else current_model(home)
 
 
 def _solved_shares(store: Store, solve: Solve, details: SolveDetails) -> tuple[list[Share], bool]:
