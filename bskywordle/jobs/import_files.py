@@ -15,7 +15,7 @@ from bskywordle.progress import activity
 from bskywordle.store import Store
 
 # A batch is a transaction, so other runs get their turn and an interrupted import keeps its work.
-_SHARES_PER_BATCH = 30_000
+_SHARES_PER_BATCH = 20_000
 
 
 @dataclass(frozen=True, slots=True)
