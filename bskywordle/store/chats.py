@@ -18,7 +18,7 @@ from bskywordle.store.shares import time_text
 
 MAX_PUBLIC_MEMBERS = 5000
 """Of more public senders than this, only those whom the user has named or forgotten are members."""
-MAX_COMPARED = 120_000
+MAX_COMPARED = 60_000
 """How many of a chat's stored messages an export is compared with."""
 _PUBLIC = ""  # The public crowd's name in `chats` and `members`, where NULL could not be a key.
 _IS_NAME = "account IN (sender, sender || ' (' || group_name || ')')"
@@ -89,7 +89,7 @@ def _load_members(store: Store, chat: str) -> list[Member]:
     }
     senders = store.execute(
         f"SELECT sender, max(puzzle), iif({_IS_NAME}, NULL, account) FROM shares"
-        " WHERE sender NOT NULL AND group_name IS ? GROUP BY sender",
+        f" WHERE sender NOT NULL AND {_in_crowd(chat)} GROUP BY sender",
         (chat or None,),
     )
     for name, last_puzzle, account in senders:
@@ -98,6 +98,10 @@ def _load_members(store: Store, chat: str) -> list[Member]:
             member = saved.setdefault(key, Member())
             member.name, member.last_puzzle, member.account = name, last_puzzle, account
     return list(saved.values())
+
+
+def _in_crowd(chat: str | None) -> str:
+    return "group_name = ?" if chat else "group_name IS ?"  # Only `=` can use the chats' index.
 
 
 def save_chat(store: Store, chat: StoredChat) -> None:
@@ -132,7 +136,7 @@ def messages_of(
     lists = {column: json.dumps(list(each)) for column, each in wanted.items() if each is not None}
     rows = store.execute(
         "SELECT puzzle, grid, strftime('%s', posted_at) / 60, sender, id FROM shares"
-        f" WHERE group_name {'=' if chat else 'IS'} ?"  # Only `=` can use the chats' index.
+        f" WHERE {_in_crowd(chat)}"
         + "".join(f" AND {column} {_AMONG}" for column in lists)
         + " ORDER BY puzzle DESC, id LIMIT ?",
         (chat, *lists.values(), limit),
