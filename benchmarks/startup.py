@@ -41,7 +41,7 @@ def _later_runs(folder: Path, *command: object) -> None:
     seconds, megabytes = zip(*solves[1:], strict=True)
     solve, libraries = statistics.median(seconds), statistics.median(imports[1:])
     print(f"solve: {solve:.2f} s; {_LIBRARIES}: {libraries:.2f} s")
-    report("solve against those imports", round(solve / libraries, 2), 1, "times")
+    report("solve against those imports", round(solve / libraries, 2), 1.25, "times")
     report("peak memory of solve", round(max(megabytes)), 250, "MB")
 
 

@@ -122,6 +122,9 @@ def fill_likelihoods(
                 move = Move(starred[grid], turn, last_pattern, blocks)
                 last_pattern = as_int(grids[grid, turn])
                 if turn == 0 and openers[index] != NO_GUESS:
+                    if last_pattern == WIN_CODE:  # No row follows.
+                        total = 1.0
+                        break
                     force_guess(beam, 0, openers[index])
                     likelihoods[index, grid, turn] = 1.0
                     continue

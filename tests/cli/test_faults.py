@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from bskywordle.store import open_store
-from bskywordle.store.shares import crowd_sizes
 from tests.samples import CHAT, TEXTS, crowd, json_lines
 from tests.scripted.waiting import eventually
 
@@ -56,7 +55,7 @@ def finish(process, code):
 def stored():
     with open_store() as store:
         assert store.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
-        return sum(crowd_sizes(store).values())
+        return store.execute("SELECT count(*) FROM shares").fetchone()[0]
 
 
 def disk_of(size):

@@ -63,3 +63,8 @@ def test_an_offensive_word_is_unlikely_and_shows_only_as_the_first_choice():
     shown = [row["word"] for row in result.leaders(2315)]
     assert result.rank_of(RUDE) <= 2315
     assert not any(map(is_offensive, shown))
+
+
+def test_a_win_in_one_with_a_known_opener_is_that_word():
+    game = guesses_behind_grid(Share(1575, ("22222",)), "plumb", shared_opener="plumb")
+    assert game.guesses == ("plumb",)

@@ -288,7 +288,7 @@ def _separators_table(title: str, found: Sequence[Separator], loser: str) -> Tab
     rows = [
         (
             Tiles(one.pattern),
-            f"{one.count:,}×",
+            f"{one.count:,}",
             Meter(f"{one.bits:,.1f} bits", one.bits / found[0].bits),
             ", ".join(one.guesses).upper()
             + (f" (impossible for {loser})" if one.impossible else ""),
