@@ -66,5 +66,5 @@ def test_an_offensive_word_is_unlikely_and_shows_only_as_the_first_choice():
 
 
 def test_a_win_in_one_with_a_known_opener_is_that_word():
-    game = guesses_behind_grid(Share(1575, ("22222",)), "plumb", shared_opener="plumb")
+    game = bskywordle.guesses_behind_grid(Share(1575, ("22222",)), "plumb", shared_opener="plumb")
     assert game.guesses == ("plumb",)
