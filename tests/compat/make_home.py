@@ -13,6 +13,8 @@ from sqlite3 import connect
 
 from bskywordle import simulate_crowd
 from bskywordle.game.words import original_answers
+from bskywordle.store import open_store
+from bskywordle.store.backtests import latest_backtests
 from tests.compat.surface import run_json
 from tests.samples import json_lines
 
@@ -51,7 +53,9 @@ def main(home):
     run_json("solve", f"{FIRST}-{FIRST + 2}", "--offline")
     run_json("solve", FIRST + 1, "--offline", "--method", "score")
     run_json("solve", FIRST + 2, "--offline", "--method", "posterior", "--replace")
-    expected = {"backtest": run_json("backtest", "--grids", 10, "--crowds", 1)}
+    run_json("backtest", "--grids", 10, "--crowds", 1)
+    with open_store() as store:  # It keeps a backtest's figures, and not its crowds.
+        expected = {"backtest": latest_backtests(store)[0]}
     expected |= {name: run_json(*command) for name, command in QUESTIONS.items()}
     expected["models"]["models"].pop(0)  # The shipped model changes with the release.
     (home / "expected.json").write_text(json.dumps(expected, separators=(",", ":")))

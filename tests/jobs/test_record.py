@@ -95,7 +95,8 @@ def test_with_no_login_catch_up_takes_what_jetstream_or_the_store_has(
     jetstream.post([*shares(today - 1, 2, ago(hours=13)), *shares(today, 2, ago(hours=1))])
     assert catch_up("--source", "jetstream") == {"results": [4, 1, 0]}
     assert [today - puzzle for puzzle in status()["gaps"]] == [5, 3]
-    assert catch_up("--source", "jetstream")["results"] == [0]
+    # Until noon UTC yesterday is live, so its two grids are provisional.
+    assert catch_up("--source", "jetstream")["results"] in ([0], [1, 0])
 
 
 def test_with_a_login_catch_up_searches_and_asks_once_for_an_empty_day(
