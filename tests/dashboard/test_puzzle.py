@@ -117,6 +117,7 @@ def test_the_race_ends_on_the_stored_result_whatever_a_decode_gives_now(store):
     assert frames[80][0][:2] == [f"{second['word'].upper()} 70.0%", "PLUMB 20.0%"]
 
 
+@pytest.mark.slow
 def test_it_explains_the_grids_that_the_solve_used_and_no_others(store):
     add_shares(store, (replace(r, key=f"before {r.key}") for r in crowd(1500, "query", 90)))
     store.execute("UPDATE shares SET simulated = 0")

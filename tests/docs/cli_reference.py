@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from functools import cache
 from pathlib import Path
 
 import typer.main
@@ -20,6 +21,7 @@ rates are fractions. Every command has `--help`, and `bskywordle --version` prin
 """
 
 
+@cache
 def commands(group=None, path=()):
     """Each command that can be run, by its words."""
     group = group or typer.main.get_command(app)

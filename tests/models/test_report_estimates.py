@@ -60,6 +60,7 @@ def test_an_offensive_trap_is_not_named_and_no_other_takes_its_place(monkeypatch
     assert trap not in found.guesses
 
 
+@pytest.mark.slow
 def test_grids_to_sure_is_the_first_size_whose_decode_is_sure():
     shares, model = simulated("plumb", 30), model_named("shipped")
     needed = grids_to_sure(shares, "plumb", model)

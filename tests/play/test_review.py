@@ -59,6 +59,7 @@ def test_a_guess_that_can_tell_nothing_has_no_skill_and_even_luck():
     assert (again.skill, again.luck) == (pytest.approx(0, abs=0.05), pytest.approx(0.5))
 
 
+@pytest.mark.slow
 def test_luck_follows_the_colours_and_skill_does_not():
     lucky, unlucky = review("slate", "stale").turns[0], review("slate", "pound").turns[0]
     assert lucky.skill == unlucky.skill

@@ -13,7 +13,7 @@ from bskywordle.game.calendar import todays_puzzle
 from bskywordle.game.patterns import WIN
 from bskywordle.jobs.solve.crowd import true_answer_rank
 from bskywordle.store import open_store
-from bskywordle.store.solves import current_solves, record_solve, trial_solves
+from bskywordle.store.solves import current_solves, record_solve, record_solves, trial_solves
 from tests.jobs.solve.crowds import played
 from tests.store.made_up import offensive_word
 
@@ -121,9 +121,11 @@ class TestFormat2:
             (number, json.dumps(counts)),
         )
 
-    def records(self, cli, *group):
-        rows = json.loads(cli("export", "record", "--json", *group).stdout)
-        return {row["puzzle"]: row["answer"] for row in rows if not row["simulated"]}
+    def records(self, group=None):
+        with open_store() as store:
+            return {
+                one.puzzle: one.answer for one in record_solves(store, group) if not one.simulated
+            }
 
     @pytest.mark.parametrize("group", [None, "family"])
     def test_each_crowd_gets_its_own_solves(self, cli, group):
@@ -137,8 +139,8 @@ class TestFormat2:
         self.solve(1601, self.FAMILY, "later")
         self.solve(1602, self.FAMILY, "alone")
         self.solve(1603, self.PUBLIC, "prune")  # Its posts have been deleted since.
-        assert self.records(cli) == {1600: "plumb", 1601: "plumb", 1603: "prune"}
-        chat = self.records(cli, "--group", group or "chat")
+        assert self.records() == {1600: "plumb", 1601: "plumb", 1603: "prune"}
+        chat = self.records(group or "chat")
         assert chat == {1600: "first", 1601: "later", 1602: "alone"}
         status = json.loads(cli("status", "--json").stdout)
         assert (status["real"]["shares"], status["chats"][group or "chat"]["shares"]) == (60, 12)

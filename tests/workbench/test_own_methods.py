@@ -62,6 +62,7 @@ def test_the_report_has_every_choice_and_the_paired_difference(store):
     assert "50.0%" in rows("/models", "scores")[0]
 
 
+@pytest.mark.slow
 def test_probabilities_get_the_log_loss_and_calibration_of_a_built_in_method(store):
     fill(store, 2)
 

@@ -52,6 +52,7 @@ def test_calibration_finds_how_far_to_trust_the_likelihood():
     )
 
 
+@pytest.mark.slow
 def test_the_ranker_learns_what_the_posterior_misses_and_goes_on_from_earlier_trees():
     unseen = made_up_examples(1, 1, seed=1)
     fit = fit_ranker(made_up_examples(1, 1, count=500), Calibration(), Ranker(), seed=0)
@@ -115,6 +116,7 @@ def test_first_rows_alone_show_a_favourite_opener_even_a_rare_word():
     assert sorted(fitted.order) == sorted(base.order)
 
 
+@pytest.mark.slow
 def test_crowds_with_no_moves_of_their_own_leave_the_player_as_it_is():
     base = shipped_model().player
     for rows in ((WIN,), ("22220",) * 5 + ("11111",)):
