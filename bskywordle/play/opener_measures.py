@@ -76,7 +76,7 @@ def _game_lengths(codes: Codes, among: Codes) -> NDArray[np.int64]:
 
     lengths = play(np.arange(len(codes)), _ROUNDS, "Playing every opener")
     leaders = np.argsort(_mean_guesses(lengths), kind="stable")[:_LEADERS]
-    lengths[leaders] = play(leaders, _LEADER_ROUNDS, "Replaying the leaders")
+    lengths[leaders] = play(leaders, _LEADER_ROUNDS, "Playing the leaders again")
     return lengths
 
 

@@ -17,7 +17,7 @@ from bskywordle.game.shares import Share, ShareRecord
 from bskywordle.jobs.demo import demo_history
 from bskywordle.store.answers import save_answers
 from bskywordle.store.shares import add_shares
-from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result
+from tests.dashboard.histories import LIVE, add_day, add_four_days, add_result, crowd
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_no_file_has_a_live_word_until_a_later_run(store, site, publish, monkeyp
     publish()
     assert files_with(site, word) == set()
     live_page = (site / f"puzzle/{LIVE}.html").read_text("utf-8")
-    assert live_page.count('class="game"') == 5
+    assert live_page.count('class="game"') == len({r.share.rows for r in crowd(LIVE, word, 5)})
     assert "Show the answer" not in live_page
     monkeypatch.setattr("bskywordle.game.calendar.todays_puzzle", lambda *_: LIVE + 5)
     publish()
