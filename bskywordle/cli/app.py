@@ -34,9 +34,10 @@ from bskywordle.cli.commands import (
     status,
     train,
 )
-from bskywordle.cli.terminal import error_console, printable, show_progress
+from bskywordle.cli.terminal import error_console, show_progress
 from bskywordle.errors import BskywordleError, ExitCode
 from bskywordle.progress import notify
+from bskywordle.spreadsheets import printable
 from bskywordle.version import VERSION
 
 EPILOG = """Examples:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from bskywordle.progress import LOG, Show, no_display, notify, use_display
-from bskywordle.spreadsheets import printable as printable
+from bskywordle.spreadsheets import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

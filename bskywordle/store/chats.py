@@ -45,6 +45,11 @@ class Member:
     joined: "Member | None" = None
     """The member whom this one has become."""
 
+    @property
+    def current(self) -> "Member":
+        """This member or, after joins, the one who has their messages."""
+        return self.joined.current if self.joined else self
+
 
 @dataclass(eq=False, slots=True)
 class StoredChat:

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from bskywordle.game.shares import Share
 from bskywordle.store.database import Store, transaction
-from bskywordle.store.shares import to_share
+from bskywordle.store.shares import IN_CROWD, to_share
 
-_IN_CROWD = "simulated = ? AND group_name IS ?"
 # A row and its space are six characters, and a lost game scores one more than its rows.
 _SCORE = "(length(grid) + 1) / 6 + (grid NOT LIKE '%22222')"
 
@@ -40,7 +39,7 @@ def load_scores(
     """SQLite gathers each day into one row, since a record may have a million games."""
     rows = store.execute(
         f"SELECT puzzle, group_concat({_SCORE}, ''), json_group_array(account), sum(hard_mode),"
-        f" count(*) || ':' || sum(id) FROM shares WHERE puzzle >= ? AND puzzle < ? AND {_IN_CROWD}"
+        f" count(*) || ':' || sum(id) FROM shares WHERE puzzle >= ? AND puzzle < ? AND {IN_CROWD}"
         " GROUP BY puzzle",
         (puzzles.start, puzzles.stop, simulated, group),
     )
@@ -68,7 +67,7 @@ def home_of(store: Store) -> Path | None:
 
 def shares_as_posted(store: Store, day: DayScores) -> list[Share]:
     """In posting order. Those with no time follow, in the order of their arrival."""
-    query = f"""SELECT * FROM shares WHERE puzzle = ? AND {_IN_CROWD}
+    query = f"""SELECT * FROM shares WHERE puzzle = ? AND {IN_CROWD}
         ORDER BY posted_at NULLS LAST, id"""
     return list(map(to_share, store.execute(query, (day.puzzle, day.simulated, day.group))))
 

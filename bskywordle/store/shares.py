@@ -17,7 +17,7 @@ _INSERT = """INSERT OR IGNORE INTO shares (key, puzzle, grid, hard_mode, simulat
 _VALUES = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ROWS_PER_STATEMENT = 2000  # SQLite releases the GIL for a statement, so reading goes on meanwhile.
 _SELECT_SHARES = "SELECT puzzle, grid, hard_mode, account FROM shares"
-_IN_CROWD = "simulated = ? AND group_name IS ?"
+IN_CROWD = "simulated = ? AND group_name IS ?"
 
 
 def add_shares(store: Store, records: Iterable[ShareRecord]) -> int:
@@ -62,7 +62,7 @@ def load_crowd(
     store: Store, puzzle: int, simulated: bool = False, group: str | None = None
 ) -> list[Share]:
     """A puzzle's public shares, or those of the chat `group`, in the order of their arrival."""
-    query = f"{_SELECT_SHARES} WHERE puzzle = ? AND {_IN_CROWD} ORDER BY id"
+    query = f"{_SELECT_SHARES} WHERE puzzle = ? AND {IN_CROWD} ORDER BY id"
     return list(map(to_share, store.execute(query, (puzzle, simulated, group))))
 
 
@@ -83,7 +83,7 @@ def earlier_shares(
 
 def chat_shares(store: Store, group: str, puzzles: range, simulated: bool = False) -> list[Share]:
     """A chat's shares of those puzzles, in the order of their arrival."""
-    query = f"{_SELECT_SHARES} WHERE puzzle >= ? AND puzzle < ? AND {_IN_CROWD} ORDER BY id"
+    query = f"{_SELECT_SHARES} WHERE puzzle >= ? AND puzzle < ? AND {IN_CROWD} ORDER BY id"
     return list(
         map(to_share, store.execute(query, (puzzles.start, puzzles.stop, simulated, group)))
     )
@@ -107,7 +107,7 @@ def load_records(store: Store, puzzle: int | None = None) -> Iterator[ShareRecor
 
 def crowd_sizes(store: Store, simulated: bool = False, group: str | None = None) -> dict[int, int]:
     """How many shares each puzzle has in the public crowd, or in a chat's, in puzzle order."""
-    query = f"SELECT puzzle, count(*) FROM shares WHERE {_IN_CROWD} GROUP BY puzzle ORDER BY puzzle"
+    query = f"SELECT puzzle, count(*) FROM shares WHERE {IN_CROWD} GROUP BY puzzle ORDER BY puzzle"
     return dict(store.execute(query, (simulated, group)).fetchall())
 
 
@@ -137,7 +137,7 @@ def has_share(store: Store, key: str) -> bool:
 
 def real_crowd_size(store: Store, puzzle: int) -> int:
     """The size of the puzzle's public crowd."""
-    query = f"SELECT count(*) FROM shares WHERE puzzle = ? AND {_IN_CROWD}"
+    query = f"SELECT count(*) FROM shares WHERE puzzle = ? AND {IN_CROWD}"
     return int(store.execute(query, (puzzle, False, None)).fetchone()[0])
 
 

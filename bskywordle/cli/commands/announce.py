@@ -7,7 +7,7 @@ import typer
 
 from bskywordle.cli.job_options import PUZZLES, Zone, named_puzzles
 from bskywordle.cli.output import JsonFlag, print_json
-from bskywordle.cli.terminal import printable
+from bskywordle.spreadsheets import printable
 
 EXAMPLES = """Examples:
 

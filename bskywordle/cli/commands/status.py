@@ -7,8 +7,8 @@ import typer
 
 from bskywordle.cli.job_options import Zone, named_puzzles
 from bskywordle.cli.output import JsonFlag, console, print_json, table
-from bskywordle.cli.terminal import printable
 from bskywordle.phrases import puzzle_list
+from bskywordle.spreadsheets import printable
 
 if TYPE_CHECKING:
     from bskywordle.jobs.record import Accuracy

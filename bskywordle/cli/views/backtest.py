@@ -7,11 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from bskywordle.cli.output import console, table
-from bskywordle.cli.terminal import printable
 from bskywordle.game.calendar import is_live, puzzle_date
 from bskywordle.models.evaluation.metrics import Backtest, Score
 from bskywordle.models.evaluation.trials import STORE
 from bskywordle.phrases import counted, percent
+from bskywordle.spreadsheets import printable
 
 _MAX_MISSES = 8
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from bskywordle.cli.output import console, table
-from bskywordle.cli.terminal import printable
 from bskywordle.models.storage.metadata import ModelCard
 from bskywordle.phrases import counted
+from bskywordle.spreadsheets import printable
 
 if TYPE_CHECKING:
     from bskywordle.jobs.train import Training

@@ -48,7 +48,7 @@ def show_outcome(
     extent = _AT_LENGTH if at_length else _BRIEFLY
     if as_json:
         why = explanation_report(explanation, *extent) if explains else None
-        print_json(outcome_report(outcome, spoilers) | {"explanation": why})
+        print_json(outcome_report(explanation) | {"explanation": why})
         return
     why_parts = _why(explanation, *extent) if explains else ()
     console().print(Group(*_result(explanation), *why_parts, *_inputs(explanation)))

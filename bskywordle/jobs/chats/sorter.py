@@ -91,8 +91,7 @@ class Sorter:
         old_names = {} if renamed else self._names_before
         known_as = name = record.sender and record.share.player
         if member := self._members[origin].get(name or ""):
-            while member.joined:
-                member = member.joined
+            member = member.current
             if member.forgotten:
                 return Rejection.FORGOTTEN
             name, known_as = member.name, old_names.get(member) or member.name
@@ -197,8 +196,7 @@ class Sorter:
         for record in records:
             name = record.sender and record.share.player
             if name and (member := members.get(name)):
-                while member.joined:
-                    member = member.joined
+                member = member.current
                 if member.forgotten:
                     self.rejected[Rejection.FORGOTTEN] += 1
                     continue

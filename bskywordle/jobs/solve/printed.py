@@ -20,9 +20,8 @@ def explain_outcome(outcome: Outcome, spoilers: bool = True) -> Explanation:
     return explain(solve, outcome.details, inputs, reader, truth)
 
 
-def outcome_report(outcome: Outcome, spoilers: bool = True) -> dict[str, Any]:
+def outcome_report(shown: Explanation) -> dict[str, Any]:
     """Without spoilers the keys stay, but no word does, nor a feature that would single one out."""
-    shown = explain_outcome(outcome, spoilers)
     solve, details, truth = shown.summary, shown.details, shown.truth
     return {
         "puzzle": solve.puzzle,

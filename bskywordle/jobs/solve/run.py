@@ -17,7 +17,7 @@ from bskywordle.jobs.record import chosen_group, missed_puzzles, provisional_puz
 from bskywordle.jobs.solve.crowd import Day, Decoded, Decoding, Outcome, decode_day, solve_day
 from bskywordle.jobs.solve.early_stop import EarlyStop
 from bskywordle.jobs.solve.from_files import FileCrowds
-from bskywordle.jobs.solve.printed import outcome_report
+from bskywordle.jobs.solve.printed import explain_outcome, outcome_report
 from bskywordle.phrases import counted, puzzle_list
 from bskywordle.progress import notify, warn
 from bskywordle.store import Store, open_store
@@ -119,7 +119,9 @@ class Solver:
             self.outages,
         )
         # Today's puzzle must have shares on Bluesky, and some day must in a file or the store.
-        if len(puzzles) == 1 if self._collector else not (run.results or run.skipped):
+        found_none = not (run.results or run.skipped)
+        needs_shares = len(puzzles) == 1 if self._collector else found_none
+        if needs_shares:
             run.require_shares(puzzles)
         return run
 
@@ -173,7 +175,7 @@ class Solver:
                 make_final(self._store, solve)
                 notify(f"Puzzle {puzzle} got no more grids, so its solve is final as it stands.")
                 return None
-        return outcome_report(self._solve(day, decoded), self._plan.spoilers)
+        return outcome_report(explain_outcome(self._solve(day, decoded), self._plan.spoilers))
 
     def _decode_ahead(self, puzzle: int) -> None:
         """Start on the next stored days. Offline, no solve changes what a later one knows."""
